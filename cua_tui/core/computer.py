@@ -1,0 +1,108 @@
+"""The computer tool: a call's actions go to the desktop, and a screenshot comes back."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from cua_tui.core import events as ev
+from cua_tui.core.actions import Action, Screenshot
+from cua_tui.core.aiming import misses_screen, receivers, refusal
+from cua_tui.core.calls import Call
+from cua_tui.core.desktop import Desktop
+from cua_tui.core.driving import Drive
+from cua_tui.core.fields import Item
+from cua_tui.core.likeness import same_screen
+from cua_tui.core.policy import judge
+from cua_tui.core.ports import Images, Secrets
+from cua_tui.core.prompts import Choice, Prompt, Situation
+from cua_tui.core.records import CallRecord, State
+from cua_tui.core.review import Review
+from cua_tui.core.screen import Frame
+from cua_tui.core.session import Session
+from cua_tui.core.tool import Answer, Tool
+
+_FOCUS_OUTSIDE = "The focus is in a window outside the shared screen, where keys cannot be sent."
+_BLANK = "No screenshot was shared, so the image is blank."
+
+
+@dataclass
+class ComputerTool(Tool):
+    desktop: Desktop
+    images: Images
+    session: Session
+    secrets: Secrets | None = None
+    hold_images: bool = False
+    """Ask before each image is sent, whatever was approved before it."""
+    declaration: Item = field(default_factory=lambda: {"type": "computer"})
+    _drive: Drive | None = None
+
+    def handles(self, call: Call) -> bool:
+        return call.kind == "computer_call"
+
+    async def vet_action(self, action: Action, record: CallRecord) -> str | None:
+        if problem := misses_screen(action, record.seen):
+            return problem
+        return await self.desktop.problem(action) if action.is_input else None
+
+    async def vet(self, record: CallRecord) -> str | None:
+        if problem := await super().vet(record):
+            return problem
+        latest = self.session.frame
+        windows = receivers(record, record.seen, latest.focus if latest else None)
+        for number, (entry, window) in enumerate(zip(record.actions, windows, strict=True), 1):
+            if entry.is_open and (why := refusal(entry.action, window, record.seen, self.secrets)):
+                return f"action {number}: {why}"
+        return None
+
+    async def run(self, review: Review) -> None:
+        going_round = await self._is_third_try(review.record)
+        self._drive = Drive(review, self.desktop, self.secrets, going_round=going_round)
+        await self._drive.run()
+
+    async def answer(self, review: Review) -> Answer:
+        frame = await self._allowed_frame(review)
+        if frame is None:
+            return Answer(remarks=(_BLANK,))
+        if frame.focus and not frame.focus.rect.overlap(frame.area):
+            review.supervisor.emit(ev.Noticed(text=_FOCUS_OUTSIDE, level="warning"))
+            return Answer(frame, (_FOCUS_OUTSIDE,))
+        return Answer(frame)
+
+    async def _allowed_frame(self, review: Review) -> Frame | None:
+        record, supervisor = review.record, review.supervisor
+        ruling = judge(Screenshot(), None, supervisor.rules)
+        denied = [record.actions[index].action for index in record.indexes(State.DENIED)]
+        withheld = ruling.effect == "deny" or Screenshot() in denied
+        if withheld or not (record.began or record.handed_back):
+            return None
+        ran = [entry for entry in record.actions if entry.runs]
+        only_looked = not record.handed_back and all(e.action == Screenshot() for e in ran)
+        preview = self._drive.preview if self._drive and self._drive.record is record else None
+        frame = preview if only_looked and preview else None
+        if frame and any(entry.by == "operator" for entry in ran):
+            return frame
+        frame = frame or await supervisor.stop.race(self.desktop.capture())
+        held = self.hold_images or (ruling.effect, ruling.by) == ("ask", "rule")
+        if not held and not record.resumed:
+            return frame
+        prompt = Prompt(
+            kind="image",
+            choices=frozenset({Choice.APPROVE, Choice.DENY, Choice.MESSAGE, Choice.PAUSE}),
+            text="Send this screenshot to the model?",
+            record=record,
+            situation=Situation(frame=frame),
+        )
+        decision = await review.ask(prompt)
+        if decision.choice == Choice.DENY and decision.text:
+            supervisor.emit(ev.OperatorSaid(text=decision.text))
+        return frame if decision.choice == Choice.APPROVE else None
+
+    async def _is_third_try(self, record: CallRecord) -> bool:
+        """Whether this is the same call for the third time running, to no visible effect."""
+        tries = self.session.calls[max(record.number - 3, 0) : record.number]
+        if len(tries) < 3 or any(other.call.actions != record.call.actions for other in tries):
+            return False
+        first, last = tries[0].seen or tries[1].seen, record.seen
+        if first is None or last is None or first.image == last.image:
+            return True
+        pngs = self.images.get(first.image), self.images.get(last.image)
+        return await asyncio.to_thread(same_screen, *pngs)

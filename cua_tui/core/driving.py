@@ -1,0 +1,165 @@
+"""Running one computer call so that what was approved is what happens."""
+
+from cua_tui.core import events as ev
+from cua_tui.core.actions import SECRET_PLACEHOLDER, Screenshot, Type, is_concealed
+from cua_tui.core.aiming import may_receive, receivers, refusal
+from cua_tui.core.desktop import Aim, Desktop, Outcome
+from cua_tui.core.errors import CuaError
+from cua_tui.core.policy import runs_commands
+from cua_tui.core.ports import Secrets
+from cua_tui.core.prompts import Situation
+from cua_tui.core.records import State
+from cua_tui.core.review import Review
+from cua_tui.core.screen import Frame, Window, describe_window
+
+
+class Drive:
+    def __init__(
+        self, review: Review, desktop: Desktop, secrets: Secrets | None, *, going_round: bool
+    ) -> None:
+        self.review, self.desktop, self.secrets = review, desktop, secrets
+        self.record, self.supervisor = review.record, review.supervisor
+        self.going_round = going_round
+        latest = self.supervisor.session.frame
+        # An earlier call of the batch may have moved the focus, but points stay as the model saw.
+        has_points = any(entry.action.points for entry in self.record.actions)
+        self.frame = self.record.seen if has_points else latest
+        """The picture that approvals rest on: the model's, until a fresh one is shown."""
+        self.before: Frame | None = None
+        self.focus = latest.focus if latest else None
+        self.preview: Frame | None = None
+        """What a leading screenshot action would send."""
+
+    async def run(self) -> None:
+        while approved := await self.review.decide(self._situate):
+            aims = self._aims(approved)
+            if not await self._targets_hold(aims):
+                continue
+            for index in approved:
+                if not await self._run_action(index, aims.get(index)):
+                    break
+            else:
+                if self.record.has_open_actions and self.frame:  # Stepping: show where it led.
+                    await self._look_again(keep_focus=False)
+                    self.before = None
+
+    async def _situate(self, index: int) -> Situation:
+        action = self.record.actions[index].action
+        windows = receivers(self.record, self.frame, self.focus)
+        frame, warnings = self.frame, []
+        if action == Screenshot() and not self.record.indexes(State.APPROVED):
+            frame = self.preview = await self.supervisor.stop.race(self.desktop.capture())
+        if runs_commands(action, windows[index]):
+            warnings.append("This window runs commands as you.")
+        if isinstance(action, Type) and action.secret_names:
+            warnings.append(f"This types your secret {', '.join(action.secret_names)}.")
+        if self.going_round:
+            warnings.append("The same call for the third time, with no change on screen.")
+        return Situation(
+            frame=frame,
+            before=self.before if self.record.actions[index].doubt else None,
+            windows=windows,
+            warnings=tuple(warnings),
+            alone=is_concealed(action),
+            refusal=refusal(action, windows[index], self.frame, self.secrets) or "",
+        )
+
+    def _aims(self, approved: list[int]) -> dict[int, Aim]:
+        windows = receivers(self.record, self.frame, self.focus)
+        return {
+            index: Aim(action, self.frame, windows[index])
+            for index in approved
+            if self.frame and (action := self.record.actions[index].action).is_input
+        }
+
+    async def _targets_hold(self, aims: dict[int, Aim]) -> bool:
+        if not aims:
+            return True
+        self.supervisor.driving = True
+        patient = any(self.record.actions[index].by != "operator" for index in aims)
+        prepare = self.desktop.prepare(list(aims.values()), patient=patient)
+        if change := await self.supervisor.stop.race(prepare):
+            self.review.void(list(aims)[change.position], change.reason)
+            await self._look_again(keep_focus=True)
+        return change is None
+
+    async def _run_action(self, index: int, aim: Aim | None) -> bool:
+        """Returns whether the actions after it may follow."""
+        entry, stop, target = self.record.actions[index], self.supervisor.stop, None
+        if entry.by == "grant" and aim is None and self.review.judge(index, None).effect != "allow":
+            self.review.void(index, "Its grant has ended.")
+            return False
+        if aim:
+            target = await stop.race(self.desktop.locate(aim))
+            if objection := self._objection(index, aim, target.window):
+                self.review.void(index, objection)
+                await self._look_again(keep_focus=not self.record.began)
+                return False
+            try:
+                aim = await self._with_real_text(index, Aim(aim.action, aim.frame, target.window))
+            except CuaError as error:
+                self.supervisor.emit(ev.Noticed(text=str(error), level="error"))
+                self.supervisor.emit(ev.BatchDropped(reason="a secret could not be read"))
+                return False
+        self.review.begin(index, target)
+        looks = entry.action == Screenshot()
+        outcome = Outcome() if looks else await self.desktop.perform(aim, stop)
+        await self._conclude(index, outcome)
+        return outcome.status == "done"
+
+    def _objection(self, index: int, aim: Aim, actual: Window | None) -> str | None:
+        """Why the approval does not stretch to the window that is there now."""
+        entry = self.record.actions[index]
+        moved = (actual and actual.id) != (aim.window and aim.window.id)
+        now = f"The input would now go to {describe_window(actual)}."
+        if not may_receive(actual, aim.window, aim.frame) or (moved and not self.record.began):
+            return now
+        if refusal(aim.action, actual, aim.frame, self.secrets):
+            return now
+        if moved and (is_concealed(aim.action) or runs_commands(aim.action, actual)):
+            return now
+        self.supervisor.lapse_grants([actual] if actual else [])
+        effect = self.review.judge(index, actual).effect
+        if entry.by == "grant" and effect != "allow":
+            return "Its grant has ended."
+        return now if effect == "deny" or (entry.by == "rule" and effect != "allow") else None
+
+    async def _with_real_text(self, index: int, aim: Aim) -> Aim:
+        action = aim.action
+        if not isinstance(action, Type) or not action.concealed:
+            return aim
+        text = self.review.private_text(index) or ""
+        if self.secrets and not action.private:
+            values = {name: await self.secrets.value(name) for name in action.secret_names}
+            text = SECRET_PLACEHOLDER.sub(lambda match: values[match[1]], action.text)
+        return Aim(Type(text=text), aim.frame, aim.window, conceal=True)
+
+    async def _conclude(self, index: int, outcome: Outcome) -> None:
+        status, detail, typed = outcome.status, outcome.detail, outcome.typed
+        if is_concealed(self.record.actions[index].action) and status != "done":
+            # Counts would give its length away, and the rest cannot be offered without storing it.
+            status = "failed" if status == "halted" else status
+            detail, typed = "only part of it may have been typed", None
+        self.review.finish(index, status=status, detail=detail, typed=typed, mask=outcome.mask)
+        if status == "stopped":
+            self.supervisor.stop.set()
+            self.supervisor.stop.check()
+        elif status == "failed":
+            self.supervisor.emit(ev.BatchDropped(reason="an earlier action failed"))
+        elif status == "halted":
+            self.review.void(index, self.record.actions[index].doubt)
+            await self._look_again(keep_focus=True, focus=self._window_of(index))
+
+    def _window_of(self, index: int) -> Window | None:
+        target = self.record.actions[index].runs[-1].target
+        return target.window if target else None
+
+    async def _look_again(self, *, keep_focus: bool, focus: Window | None = None) -> None:
+        """Rest further approvals on a fresh frame.
+
+        With `keep_focus`, a window that took the focus uninvited does not inherit the keys.
+        """
+        fresh = await self.supervisor.stop.race(self.desktop.capture())
+        wanted = (focus or self.focus) if keep_focus else None
+        still_there = (window for window in fresh.windows if wanted and window.id == wanted.id)
+        self.before, self.frame, self.focus = self.frame, fresh, next(still_there, fresh.focus)

@@ -1,0 +1,142 @@
+"""The one loop: ask the model, review, act, answer.
+
+Each turn is chosen from the session's state alone, so a resumed session takes the same path.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cua_tui.core import events as ev
+from cua_tui.core.actions import Action
+from cua_tui.core.errors import CuaError, ModelFault
+from cua_tui.core.limits import Limits
+from cua_tui.core.outputs import output_for
+from cua_tui.core.ports import Model
+from cua_tui.core.prompts import Choice, Prompt
+from cua_tui.core.records import CallRecord
+from cua_tui.core.report import note_for, recap
+from cua_tui.core.review import Review
+from cua_tui.core.stop import Stopped
+from cua_tui.core.supervisor import Quit, Supervisor
+from cua_tui.core.tool import Answer, Tool
+
+_GO_ON = frozenset({Choice.GO_ON})
+
+
+@dataclass
+class Loop:
+    supervisor: Supervisor
+    model: Model
+    tools: Sequence[Tool]
+    limits: Limits
+    _at_fault: bool = False
+
+    async def run(self) -> ev.Ending:
+        """Run until the operator quits or the task is cancelled. Raises CuaError on a failure."""
+        try:
+            while True:
+                await self._turn()
+        except Quit:
+            return self.ending
+        except CuaError as error:
+            self._at_fault = True
+            self.supervisor.emit(ev.Noticed(text=str(error), level="error"))
+            raise
+        finally:
+            self.supervisor.emit(ev.SessionEnded(ending=self.ending))
+
+    @property
+    def ending(self) -> ev.Ending:
+        """How the session would end if it ended now."""
+        if self._at_fault:
+            return "failed"
+        return "finished" if self.supervisor.session.answered else "stopped"
+
+    async def _turn(self) -> None:
+        supervisor, session = self.supervisor, self.supervisor.session
+        try:
+            if session.pause:
+                await self._wait_for_hand_back(session.pause)
+            elif session.batch.unanswerable and not self._is_mid_call():
+                reason = "a safety check was not acknowledged"
+                story = recap(session.timeline, reason)
+                supervisor.emit(ev.BatchCancelled(reason=reason, recap=story))
+            elif record := session.batch.current:
+                await self._handle(record)
+            elif session.awaits_message and not supervisor.compaction_wanted:
+                await self._wait_for_message()
+            else:
+                await self._ask_model()
+        except Stopped:
+            supervisor.emit(
+                ev.Paused(reason=supervisor.stop.reason, by_hand=supervisor.stop.by_hand)
+            )
+
+    def _is_mid_call(self) -> bool:
+        record = self.supervisor.session.batch.current
+        return record is not None and record.has_open_actions
+
+    async def _handle(self, record: CallRecord) -> None:
+        """Run the call if it has anything left to run; otherwise answer it."""
+        supervisor, call = self.supervisor, record.call
+        tool = next((tool for tool in self.tools if tool.handles(call)), None)
+
+        async def vet_edit(action: Action) -> str | None:
+            return await tool.vet_action(action, record) if tool else None
+
+        review = Review(supervisor, record, vet_edit)
+        supervisor.stop.check()
+        if not record.has_open_actions:
+            answer = await tool.answer(review) if tool else Answer()
+            item, note = output_for(record, answer.frame), note_for(record, answer.remarks)
+            supervisor.emit(
+                ev.CallAnswered(call_id=call.id, item=item, note=note, frame=answer.frame)
+            )
+            supervisor.driving &= any(entry.by != "operator" for entry in record.actions)
+        elif tool is None:
+            reason = call.problem or "this session has no such tool"
+            supervisor.emit(ev.CallRejected(call_id=call.id, reason=reason, declined=True))
+        elif not record.began and (problem := call.problem or await tool.vet(record)):
+            supervisor.emit(ev.CallRejected(call_id=call.id, reason=problem))
+        else:
+            await review.acknowledge_checks()
+            await tool.run(review)
+            supervisor.stop.check()
+
+    async def _ask_model(self) -> None:
+        supervisor, emit = self.supervisor, self.supervisor.emit
+        thread, tools = supervisor.session.thread, [tool.declaration for tool in self.tools]
+        supervisor.stop.check()
+        while reached := self.limits.reached(supervisor.session):
+            await supervisor.ask(Prompt(kind="limit", choices=_GO_ON, text=reached))
+            self.limits.extend(supervisor.session)
+        try:
+            if supervisor.compaction_wanted:
+                supervisor.compaction_wanted = False
+                await supervisor.stop.race(self.model.compact(thread, tools, emit))
+            else:
+                emit(await supervisor.stop.race(self.model.respond(thread, tools, emit)))
+        except Stopped:
+            await self.model.abandon(thread, emit)
+            raise
+        except ModelFault as fault:
+            emit(ev.Noticed(text=str(fault), level="error"))
+            self._at_fault = True
+            await supervisor.ask(Prompt(kind="fault", choices=_GO_ON, text=str(fault)))
+            self._at_fault = False
+
+    async def _wait_for_message(self) -> None:
+        choices = frozenset({Choice.MESSAGE, Choice.COMPACT})
+        decision = await self.supervisor.ask(Prompt(kind="follow_up", choices=choices))
+        if decision.choice == Choice.COMPACT:
+            self.supervisor.compaction_wanted = True
+        elif decision.text.strip():
+            self.supervisor.emit(ev.OperatorSaid(text=decision.text))
+
+    async def _wait_for_hand_back(self, pause: ev.Paused) -> None:
+        record = self.supervisor.session.batch.current
+        text = f"Paused: {pause.reason}."
+        if record and record.call.kind == "computer_call" and (pause.by_hand or record.began):
+            text += " Handing back sends the model a fresh screenshot."
+        decision = await self.supervisor.ask(Prompt(kind="paused", choices=_GO_ON, text=text))
+        self.supervisor.emit(ev.HandedBack(note=decision.text))

@@ -1,0 +1,52 @@
+"""What the core needs from the outside, apart from tools (`tool.py`) and a desktop."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from cua_tui.core.events import Event, ResponseReceived
+from cua_tui.core.fields import Item
+from cua_tui.core.progress import Progress
+from cua_tui.core.prompts import Decision, Prompt
+from cua_tui.core.thread import Thread
+
+Emit = Callable[[Event | Progress], None]
+
+
+class Operator(Protocol):
+    async def ask(self, prompt: Prompt) -> Decision:
+        """Answer one prompt. The call is cancelled if the prompt is withdrawn."""
+
+
+class Model(Protocol):
+    async def respond(self, thread: Thread, tools: Sequence[Item], emit: Emit) -> ResponseReceived:
+        """Send `thread.unsent` and return the completed response, which the loop emits.
+
+        Raises ModelFault if a later try might work, and CuaError if none will. Cancelling it
+        leaves a background response running, so that a resume can pick it up.
+        """
+
+    async def abandon(self, thread: Thread, emit: Emit) -> None:
+        """The operator stopped the request: cancel whatever still runs on the server."""
+
+    async def compact(self, thread: Thread, tools: Sequence[Item], emit: Emit) -> None:
+        """Emit Compacted, or Noticed with the reason why this thread cannot be."""
+
+
+class Images(Protocol):
+    """A session's pictures, by the SHA-256 of their bytes. Safe to use from any thread."""
+
+    def hold(self, png: bytes) -> str:
+        """Remember it among the latest few. A picture that no event names is never written."""
+
+    def get(self, digest: str) -> bytes | None:
+        """None if it is missing or broken."""
+
+
+class Secrets(Protocol):
+    """Values that the model knows only as `{{secret:NAME}}`."""
+
+    def window_pattern(self, name: str) -> str | None:
+        """The glob for the windows that may receive it, or None if there is no such secret."""
+
+    async def value(self, name: str) -> str:
+        """Raises CuaError if it cannot be read."""

@@ -1,0 +1,137 @@
+"""Places on the screen, and what was there.
+
+There are two coordinate spaces. Actions and crops use *frame* pixels, those of the image that the
+model was sent. Windows, masks and a frame's `area` use *desktop* units, those that the platform's
+pointer takes, which can be negative and need not be pixels.
+"""
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Literal, NamedTuple
+
+from cua_tui.core.text import clipped, visible
+
+
+class Point(NamedTuple):
+    x: int
+    y: int
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
+
+
+class Rect(NamedTuple):
+    left: int
+    top: int
+    width: int
+    height: int
+
+    @property
+    def right(self) -> int:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.top + self.height
+
+    @property
+    def box(self) -> tuple[int, int, int, int]:
+        """The form that Pillow takes."""
+        return self.left, self.top, self.right, self.bottom
+
+    def contains(self, point: Point) -> bool:
+        return self.left <= point.x < self.right and self.top <= point.y < self.bottom
+
+    def overlap(self, other: "Rect") -> "Rect | None":
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        width, height = min(self.right, other.right) - left, min(self.bottom, other.bottom) - top
+        return Rect(left, top, width, height) if width > 0 and height > 0 else None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Window:
+    id: int
+    app: str
+    title: str
+    rect: Rect
+    """Decorations included."""
+    pid: int | None = None
+    kind: Literal["normal", "dialog", "popup", "shell"] = "normal"
+    """A popup is a menu, dropdown or tooltip; shell is the wallpaper, a panel or a dock."""
+    guard: Literal["terminal", "private"] | None = None
+    """Why it is masked and closed to input: it is our own terminal, or it is listed as private."""
+
+    def describe(self) -> str:
+        names = dict.fromkeys(name for name in (clipped(self.title, 200), self.app) if name)
+        return visible(" · ".join(names)) or "an untitled window"
+
+    def matches(self, pattern: str) -> bool:
+        """Whether a glob matches the whole title or application name, in any letter case."""
+        return any(fnmatchcase(name.lower(), pattern.lower()) for name in (self.title, self.app))
+
+    def is_dialog_of(self, other: "Window") -> bool:
+        same_app = self.pid == other.pid and self.app == other.app and bool(self.pid or self.app)
+        return same_app and self.kind in ("dialog", "popup") and self.guard is None
+
+
+def describe_window(window: Window | None) -> str:
+    return window.describe() if window else "the desktop"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Frame:
+    image: str
+    """The digest of a masked PNG in the session's images."""
+    size: Size
+    area: Rect
+    """The part of the desktop that it shows. Input is fenced to it too."""
+    windows: tuple[Window, ...] = ()
+    """Topmost first."""
+    focus: Window | None = None
+    """Where keys would go. Never our terminal: while that has the focus, the window before it."""
+
+    def to_desktop(self, point: Point) -> Point:
+        """The desktop point under the middle of a frame pixel."""
+        return Point(
+            self.area.left + (2 * point.x + 1) * self.area.width // (2 * self.size.width),
+            self.area.top + (2 * point.y + 1) * self.area.height // (2 * self.size.height),
+        )
+
+    def from_desktop(self, point: Point) -> Point:
+        return Point(
+            (2 * (point.x - self.area.left) + 1) * self.size.width // (2 * self.area.width),
+            (2 * (point.y - self.area.top) + 1) * self.size.height // (2 * self.area.height),
+        )
+
+    def window_at(self, point: Point) -> Window | None:
+        place = self.to_desktop(point)
+        return next((window for window in self.windows if window.rect.contains(place)), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Crop:
+    image: str
+    rect: Rect
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Target:
+    """What an action was about to land on, a moment before it ran."""
+
+    window: Window | None
+    area: Rect
+    size: Size
+    """With `area`, the scale: these are those of the frame that the action's points refer to."""
+    crops: tuple[Crop, ...] = ()
+    """The masked surroundings of the action's first and last point, or of where keys will go."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mask:
+    """Where private text appeared. It holds until `window` closes or changes its title."""
+
+    window: Window
+    rect: Rect
+    """Relative to the window's top left corner, so that it moves with the window."""

@@ -1,0 +1,53 @@
+"""The signal that interrupts whatever the loop is doing."""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class Stopped(Exception):
+    """Unwinds to the loop, which pauses."""
+
+
+class Stop:
+    def __init__(self) -> None:
+        self._event = asyncio.Event()
+        self.reason = ""
+        self.by_hand = False
+
+    def set(self, reason: str = "the operator stopped it", *, by_hand: bool = False) -> None:
+        """The model may be told `reason`. `by_hand` means that the operator is taking over."""
+        if not self._event.is_set():
+            self.reason, self.by_hand = reason, by_hand
+            self._event.set()
+
+    def clear(self) -> None:
+        self._event.clear()
+
+    def is_set(self) -> bool:
+        return self._event.is_set()
+
+    async def wait(self) -> None:
+        await self._event.wait()
+
+    def check(self) -> None:
+        if self._event.is_set():
+            raise Stopped
+
+    async def race(self, work: Coroutine[Any, Any, T]) -> T:
+        """Await `work`, or cancel it and raise Stopped. Work that has finished is never lost."""
+        if self._event.is_set():
+            work.close()
+            raise Stopped
+        task, stop = asyncio.create_task(work), asyncio.create_task(self.wait())
+        try:
+            await asyncio.wait((task, stop), return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            task.cancel()
+            stop.cancel()
+            await asyncio.wait((task, stop))
+        if task.cancelled():
+            raise Stopped
+        return task.result()

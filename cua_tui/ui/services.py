@@ -1,0 +1,49 @@
+"""What the app needs from the rest of the program. Anything here may raise CuaError."""
+
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import Protocol
+
+from cua_tui.core.desktop import Presence
+from cua_tui.core.loop import Loop
+from cua_tui.core.ports import Images, Operator
+from cua_tui.core.recording import Recording, Summary
+
+
+@dataclass(frozen=True, kw_only=True)
+class Live:
+    """A session that is ready to run. `loop.supervisor` has its state, listeners and controls."""
+
+    id: str
+    loop: Loop
+    images: Images
+    presence: Presence | None
+    """None when the desktop is not the one that the operator sits at."""
+    label: str = ""
+    """Something that the operator must always see, such as that the model is scripted."""
+
+
+Opener = Callable[[Operator], AbstractAsyncContextManager[Live]]
+"""Entering it starts the desktop and loads the SDK, without blocking the event loop."""
+
+
+class Services(Protocol):
+    """The methods that return no Opener block, so call them from a thread."""
+
+    def start(self, task: str) -> Opener: ...
+
+    def resume(self, session_id: str) -> Opener: ...
+
+    def fork(self, session_id: str, call_number: int) -> Opener:
+        """A new session that knows what happened before that call, and awaits a message."""
+
+    def sessions(self) -> list[Summary]:
+        """Newest first."""
+
+    def read(self, session_id: str) -> Recording: ...
+
+    def needs_key(self) -> bool: ...
+
+    def save_key(self, key: str) -> None:
+        """Check it with the service, then store it in the keyring."""

@@ -1,0 +1,135 @@
+"""In-memory stand-ins for the core's ports, and a rig that runs the real loop on them."""
+
+import hashlib
+import inspect
+from io import BytesIO
+
+from PIL import Image
+
+from cua_tui.core import events as ev
+from cua_tui.core.computer import ComputerTool
+from cua_tui.core.desktop import Outcome
+from cua_tui.core.limits import Limits
+from cua_tui.core.loop import Loop
+from cua_tui.core.prompts import Choice, Decision
+from cua_tui.core.screen import Frame, Rect, Size, Target, Window
+from cua_tui.core.session import Session
+from cua_tui.core.supervisor import Supervisor
+from tests.support.wire import say
+
+APP = Window(id=1, app="Firefox", title="Tickets", rect=Rect(0, 0, 500, 450), pid=10)
+OUR_TERMINAL = Window(id=2, app="", title="", rect=Rect(600, 0, 200, 450), guard="terminal")
+
+
+class MemoryImages(dict):
+    def hold(self, png):
+        self[digest := hashlib.sha256(png).hexdigest()] = png
+        return digest
+
+
+class FakeDesktop:
+    """Set `windows`, `focus` and `picture` to change the screen; queue `changes` and `outcomes`."""
+
+    def __init__(self, images):
+        self.images, self.picture = images, Image.new("RGB", (800, 450), "white")
+        self.windows, self.focus = [APP, OUR_TERMINAL], APP
+        self.changes, self.outcomes, self.performed, self.captures = [], [], [], 0
+
+    async def problem(self, action):
+        return None
+
+    async def capture(self):
+        self.captures += 1
+        self.picture.save(png := BytesIO(), "PNG", compress_level=1)
+        size, image = Size(*self.picture.size), self.images.hold(png.getvalue())
+        shown = {"windows": tuple(self.windows), "focus": self.focus}
+        return Frame(image=image, size=size, area=Rect(0, 0, *size), **shown)
+
+    async def prepare(self, aims, *, patient):
+        self.patient = patient
+        if self.changes:
+            return self.changes.pop(0)
+        if aims[0].action.needs_focus and self.focus == aims[0].frame.focus:
+            self.focus = aims[0].window
+        return None
+
+    async def locate(self, aim):
+        window = self.focus
+        if points := aim.action.points:
+            window = next((w for w in self.windows if w.rect.contains(points[0])), None)
+        return Target(window=window, area=aim.frame.area, size=aim.frame.size)
+
+    async def perform(self, aim, stop):
+        self.performed.append(aim)
+        if aim and aim.action.points and not aim.action.only_looks:
+            self.focus = aim.window
+        outcome = self.outcomes.pop(0) if self.outcomes else Outcome()
+        return (outcome() or Outcome()) if callable(outcome) else outcome
+
+    def conceal(self, masks):
+        self.masks = list(masks)
+
+
+class ScriptedModel:
+    """Each turn is an item, a list of items or an exception. After the last it says "Done."."""
+
+    def __init__(self, *turns):
+        self.turns, self.requests, self.chains = list(turns), [], []
+
+    async def respond(self, thread, tools, emit):
+        self.requests.append(thread.unsent)
+        self.chains.append(thread.response_id)
+        turn = self.turns.pop(0) if self.turns else say("Done.")
+        if isinstance(turn, BaseException):
+            raise turn
+        items = tuple(turn) if isinstance(turn, list) else (turn,)
+        usage = ev.Usage(4000, 100, 0.01)
+        return ev.ResponseReceived(response_id=f"r{len(self.requests)}", items=items, usage=usage)
+
+    async def abandon(self, thread, emit):
+        pass
+
+    async def compact(self, thread, tools, emit):
+        emit(ev.Compacted(items=({"type": "compaction", "encrypted_content": "x"},)))
+
+
+class ScriptedOperator:
+    """Each answer is a Choice, a Decision or a function of the prompt. After the last it quits."""
+
+    def __init__(self, *answers):
+        self.answers, self.prompts = list(answers), []
+
+    async def ask(self, prompt):
+        self.prompts.append(prompt)
+        answer = self.answers.pop(0) if self.answers else Choice.QUIT
+        if callable(answer):
+            answer = answer(prompt)
+        if inspect.isawaitable(answer):
+            answer = await answer
+        return Decision(answer) if isinstance(answer, Choice) else answer
+
+
+class Rig:
+    """Pass the `events` of an earlier rig to resume it."""
+
+    def __init__(self, model, operator, *, tools=(), events=None, images=None, **options):
+        self.model, self.operator = model, operator
+        self.images = MemoryImages() if images is None else images
+        self.desktop, self.events = FakeDesktop(self.images), list(events or [])
+        self.session = Session.fold(self.events)
+        self.supervisor = Supervisor(
+            session=self.session,
+            operator=operator,
+            journal=self.events.append,
+            rules=options.pop("rules", ()),
+            stepping=options.pop("stepping", False),
+        )
+        limits = options.pop("limits", Limits())
+        computer = ComputerTool(self.desktop, self.images, self.session, **options)
+        self.loop = Loop(self.supervisor, model, [computer, *tools], limits)
+        started = ev.SessionStarted(task="Book the 9:40 train", model="gpt-6.1-sol")
+        self.supervisor.emit(ev.SessionResumed() if events else started)
+
+    async def run(self):
+        self.ending = await self.loop.run()
+        return self
