@@ -1,1 +1,53 @@
-"""The commands. Each imports the heavy parts inside its function, so that `--help` stays quick."""
+"""The commands, one to a module.
+
+Each imports the heavy parts inside its function, so that `--help` stays quick.
+"""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from cua_tui.core.errors import CuaError
+from cua_tui.core.text import visible
+
+_COMMANDS = (
+    *("demo", "run", "resume", "replay", "export", "sessions"),
+    *("login", "secret", "agent", "skill", "container", "doctor"),
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except CuaError as error:
+            raise click.ClickException(visible(str(error), keep="\n")) from None
+
+
+@click.group(
+    "cua-tui",
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="cua-tui")
+@click.pass_context
+def main(ctx: click.Context) -> None:
+    """Supervise a model that uses your desktop. With no command, open the home screen.
+
+    A session exits with 0 if the model finished, 3 if you stopped it first, and 1 if it failed.
+    """
+    if ctx.invoked_subcommand is None:
+        from cua_tui.cli.run import show_home
+
+        show_home()
