@@ -1,0 +1,98 @@
+"""A session that is open for writing."""
+
+import os
+import shutil
+from contextlib import ExitStack, suppress
+from io import FileIO
+from pathlib import Path
+from typing import Self
+
+from cua_tui.core import events as ev
+from cua_tui.transcript import codec, files, summary
+from cua_tui.transcript.images import FolderImages
+from cua_tui.transcript.reading import read_folder
+
+# Any line survives the death of the process. These wait for the disk, to survive a power cut too:
+# input about to be sent, what was paid for or lives on the server, and what the operator wrote or
+# refused. Without one of the others, a resume only asks again or says "may have run".
+_SYNCED = (
+    *(ev.ActionStarted, ev.SessionStarted, ev.SessionEnded),
+    *(ev.ResponseQueued, ev.ResponseReceived, ev.ResponseDiscarded, ev.ThreadMoved, ev.Compacted),
+    *(ev.OperatorSaid, ev.HandedBack, ev.ActionEdited, ev.ActionDenied, ev.BatchCancelled),
+)
+
+
+class Journal:
+    """Holds the session's lock until it is closed. One that never got an event leaves nothing."""
+
+    def __init__(self, folder: Path, *, new: bool) -> None:
+        self.id, self.folder = folder.name, folder
+        self.images = FolderImages(folder)
+        path = folder / codec.JOURNAL
+        with files.explained(f"open {path}"), ExitStack() as stack:
+            stack.enter_context(files.lock(folder))
+            self.events = [] if new else read_folder(folder)
+            """Those that were there when it was opened."""
+            self._file = stack.enter_context(FileIO(path, "a", opener=files.owner_only))
+            self._size, self._lead = (0, codec.HEADER) if new else _end_of(path)
+            self._open_files = stack.pop_all()
+        self._ragged = not new
+        self._unsynced = {folder, folder.parent} if new else set()
+        self._summary = summary.tallied(summary.blank(self.id), self.events)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def append(self, event: ev.Event) -> None:
+        """Raises CuaError if the event could not be saved, and then it is not in the journal."""
+        remedy = "; nothing more will run until that is put right and the session is resumed"
+        with files.explained(f"save the session in {self.folder}", remedy):
+            for digest in ev.images_in(event):
+                if path := self.images.save(digest):
+                    self._unsynced |= {path, path.parent}
+            self._write(self._lead + codec.encode(event), synced=isinstance(event, _SYNCED))
+        self._lead = b""
+        self._summary = summary.tallied(self._summary, [event])
+
+    def close(self) -> None:
+        if self._file.closed:
+            return
+        with self._open_files, suppress(OSError):
+            self._sync()
+            summary.remember(self.folder, self._summary, summary.stamp(self.folder))
+        if not self._size:
+            shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _write(self, line: bytes, *, synced: bool) -> None:
+        if self._ragged:
+            self._trim()
+        self._ragged = True
+        try:
+            written = 0
+            while written < len(line):
+                written += self._file.write(line[written:])
+            if synced:
+                self._sync()
+        except OSError:
+            self._trim()
+            raise
+        self._size, self._ragged = self._size + len(line), False
+
+    def _trim(self) -> None:
+        self._file.truncate(self._size)
+        self._ragged = False
+
+    def _sync(self) -> None:
+        while self._unsynced:
+            files.sync(self._unsynced.pop())
+        os.fsync(self._file.fileno())
+
+
+def _end_of(path: Path) -> tuple[int, bytes]:
+    """The length of the journal's good part, and what must come before another line."""
+    data = path.read_bytes()
+    last = data.rpartition(b"\n")[2]
+    return (len(data) - len(last), b"") if codec.is_torn(last) else (len(data), b"\n")

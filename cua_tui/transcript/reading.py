@@ -1,0 +1,48 @@
+"""Reading a whole journal into events that are known to fold."""
+
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cua_tui.core import events as ev
+from cua_tui.core.errors import CuaError
+from cua_tui.core.session import Session
+from cua_tui.transcript.codec import JOURNAL, damage, numbered_events
+from cua_tui.transcript.files import explained, is_inside
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Reading makes many objects and no garbage, so looking for cycles only doubles the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def read_lines(lines: Iterable[bytes], name: str) -> list[ev.Event]:
+    events: list[ev.Event] = []
+    session = Session()
+    with collector_paused():
+        for number, event in numbered_events(lines, name):
+            try:
+                session.apply(event)
+            except CuaError as error:
+                raise damage(name, number, str(error)) from None
+            events.append(event)
+    if not events:
+        raise CuaError(f"{name} holds no events.")
+    return events
+
+
+def read_folder(folder: Path) -> list[ev.Event]:
+    path = folder / JOURNAL
+    with explained(f"read {path}"):
+        if not is_inside(path, folder):
+            raise CuaError(f"{folder} is not a transcript: it has no {JOURNAL} of its own.")
+        with path.open("rb") as file:
+            return read_lines(file, str(path))

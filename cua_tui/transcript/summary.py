@@ -1,0 +1,80 @@
+"""A session's line in the list, kept beside its journal so that listing need not read that."""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from cua_tui.core import events as ev
+from cua_tui.core.errors import CuaError
+from cua_tui.core.recording import Summary
+from cua_tui.transcript.codec import JOURNAL, VERSION
+from cua_tui.transcript.files import write_private
+from cua_tui.transcript.reading import read_folder
+
+_CACHE = "summary.json"
+
+
+def blank(session_id: str) -> Summary:
+    return Summary(
+        id=session_id,
+        task="",
+        model="",
+        origin="",
+        started=0,
+        steps=0,
+        usage=ev.Usage(),
+        ending=None,
+    )
+
+
+def tallied(summary: Summary, events: Iterable[ev.Event]) -> Summary:
+    for event in events:
+        match event:
+            case ev.ResponseReceived():
+                usage = summary.usage + event.usage
+                summary = replace(summary, steps=summary.steps + 1, usage=usage)
+            case ev.ResponseDiscarded() | ev.Compacted():
+                summary = replace(summary, usage=summary.usage + event.usage)
+            case ev.SessionStarted(task=task, model=model, origin=origin):
+                summary = replace(
+                    summary, task=task, model=model, origin=origin, started=event.time
+                )
+            case ev.OperatorSaid() if not summary.task:
+                summary = replace(summary, task=event.text)
+            case ev.SessionEnded():
+                summary = replace(summary, ending=event.ending)
+            case ev.SessionResumed():
+                summary = replace(summary, ending=None)
+    return summary
+
+
+def stamp(folder: Path) -> list[int]:
+    """Changes whenever the journal does."""
+    try:
+        status = (folder / JOURNAL).stat()
+    except OSError:
+        return []
+    return [VERSION, status.st_size, status.st_mtime_ns]
+
+
+def remember(folder: Path, summary: Summary, journal_stamp: list[int]) -> None:
+    with suppress(OSError):
+        cached = {"stamp": journal_stamp, "summary": asdict(summary)}
+        write_private(folder / _CACHE, json.dumps(cached).encode())
+
+
+def summary_of(folder: Path) -> Summary:
+    current = stamp(folder)
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        cached = json.loads((folder / _CACHE).read_bytes())
+        if cached["stamp"] == current:
+            fields = cached["summary"]
+            return Summary(**fields | {"id": folder.name, "usage": ev.Usage(**fields["usage"])})
+    try:
+        summary = tallied(blank(folder.name), read_folder(folder))
+    except CuaError as error:
+        return replace(blank(folder.name), started=folder.stat().st_mtime, problem=str(error))
+    remember(folder, summary, current)
+    return summary
