@@ -27,7 +27,10 @@ def receivers(
     return tuple(windows)
 
 
-def misses_screen(action: Action, frame: Frame | None) -> str | None:
+def refusal(
+    action: Action, window: Window | None, frame: Frame | None, secrets: Secrets | None
+) -> str | None:
+    """Why this input must not be sent, in words that the model may read."""
     if not action.is_input:
         return None
     if frame is None:
@@ -35,15 +38,6 @@ def misses_screen(action: Action, frame: Frame | None) -> str | None:
     for point in action.points:
         if not Rect(0, 0, *frame.size).contains(point):
             return f"{tuple(point)} is off the {frame.size.width}x{frame.size.height} screen"
-    return None
-
-
-def refusal(
-    action: Action, window: Window | None, frame: Frame | None, secrets: Secrets | None
-) -> str | None:
-    """Why this input must not be sent, in words that the model may read."""
-    if frame is None or not action.is_input or misses_screen(action, frame):
-        return misses_screen(action, frame)
     reached = [window, *map(frame.window_at, action.points)]
     if any(other and other.guard for other in reached):
         return "it would reach a masked window, which is closed to input"

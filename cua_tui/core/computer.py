@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from cua_tui.core import events as ev
 from cua_tui.core.actions import Action, Screenshot
-from cua_tui.core.aiming import misses_screen, receivers, refusal
+from cua_tui.core.aiming import receivers, refusal
 from cua_tui.core.calls import Call
 from cua_tui.core.desktop import Desktop
 from cua_tui.core.driving import Drive
@@ -39,7 +39,8 @@ class ComputerTool(Tool):
         return call.kind == "computer_call"
 
     async def vet_action(self, action: Action, record: CallRecord) -> str | None:
-        if problem := misses_screen(action, record.seen):
+        frame = self._drive.frame if self._drive and self._drive.record is record else record.seen
+        if action.points and (problem := refusal(action, None, frame, self.secrets)):
             return problem
         return await self.desktop.problem(action) if action.is_input else None
 
@@ -74,12 +75,12 @@ class ComputerTool(Tool):
         withheld = ruling.effect == "deny" or Screenshot() in denied
         if withheld or not (record.began or record.handed_back):
             return None
-        ran = [entry for entry in record.actions if entry.runs]
-        only_looked = not record.handed_back and all(e.action == Screenshot() for e in ran)
-        preview = self._drive.preview if self._drive and self._drive.record is record else None
-        frame = preview if only_looked and preview else None
-        if frame and any(entry.by == "operator" for entry in ran):
-            return frame
+        frame = None
+        if self._drive and self._drive.record is record and not record.handed_back:
+            last = next(entry for entry in reversed(record.actions) if entry.runs)
+            frame = self._drive.taken
+            if frame and last.by == "operator":
+                return frame
         frame = frame or await supervisor.stop.race(self.desktop.capture())
         held = self.hold_images or (ruling.effect, ruling.by) == ("ask", "rule")
         if not held and not record.resumed:
@@ -89,7 +90,7 @@ class ComputerTool(Tool):
             choices=frozenset({Choice.APPROVE, Choice.DENY, Choice.MESSAGE, Choice.PAUSE}),
             text="Send this screenshot to the model?",
             record=record,
-            situation=Situation(frame=frame),
+            situation=Situation(frame=frame, is_preview=True),
         )
         decision = await review.ask(prompt)
         if decision.choice == Choice.DENY and decision.text:

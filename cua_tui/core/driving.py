@@ -12,6 +12,8 @@ from cua_tui.core.records import State
 from cua_tui.core.review import Review
 from cua_tui.core.screen import Frame, Window, describe_window
 
+_GRANT_ENDED = ""  # It casts no doubt on the action, and the timeline has already said why.
+
 
 class Drive:
     def __init__(
@@ -27,8 +29,9 @@ class Drive:
         """The picture that approvals rest on: the model's, until a fresh one is shown."""
         self.before: Frame | None = None
         self.focus = latest.focus if latest else None
-        self.preview: Frame | None = None
-        """What a leading screenshot action would send."""
+        self.previews: dict[int, Frame] = {}
+        self.taken: Frame | None = None
+        """The preview of the screenshot action that ran last, if nothing has run since."""
 
     async def run(self) -> None:
         while approved := await self.review.decide(self._situate):
@@ -47,8 +50,8 @@ class Drive:
         action = self.record.actions[index].action
         windows = receivers(self.record, self.frame, self.focus)
         frame, warnings = self.frame, []
-        if action == Screenshot() and not self.record.indexes(State.APPROVED):
-            frame = self.preview = await self.supervisor.stop.race(self.desktop.capture())
+        if is_preview := action == Screenshot() and not self.record.indexes(State.APPROVED):
+            frame = self.previews[index] = await self.supervisor.stop.race(self.desktop.capture())
         if runs_commands(action, windows[index]):
             warnings.append("This window runs commands as you.")
         if isinstance(action, Type) and action.secret_names:
@@ -57,6 +60,7 @@ class Drive:
             warnings.append("The same call for the third time, with no change on screen.")
         return Situation(
             frame=frame,
+            is_preview=is_preview,
             before=self.before if self.record.actions[index].doubt else None,
             windows=windows,
             warnings=tuple(warnings),
@@ -66,9 +70,11 @@ class Drive:
 
     def _aims(self, approved: list[int]) -> dict[int, Aim]:
         windows = receivers(self.record, self.frame, self.focus)
+        # Only now can later targets be compared with what the model saw, so stepping looks ahead.
+        ahead = [] if self.record.began else self.record.indexes(State.PENDING)
         return {
             index: Aim(action, self.frame, windows[index])
-            for index in approved
+            for index in approved + ahead
             if self.frame and (action := self.record.actions[index].action).is_input
         }
 
@@ -76,7 +82,7 @@ class Drive:
         if not aims:
             return True
         self.supervisor.driving = True
-        patient = any(self.record.actions[index].by != "operator" for index in aims)
+        patient = any(self.record.actions[index].by in ev.UNASKED for index in aims)
         prepare = self.desktop.prepare(list(aims.values()), patient=patient)
         if change := await self.supervisor.stop.race(prepare):
             self.review.void(list(aims)[change.position], change.reason)
@@ -87,11 +93,11 @@ class Drive:
         """Returns whether the actions after it may follow."""
         entry, stop, target = self.record.actions[index], self.supervisor.stop, None
         if entry.by == "grant" and aim is None and self.review.judge(index, None).effect != "allow":
-            self.review.void(index, "Its grant has ended.")
+            self.review.void(index, _GRANT_ENDED)
             return False
         if aim:
             target = await stop.race(self.desktop.locate(aim))
-            if objection := self._objection(index, aim, target.window):
+            if (objection := self._objection(index, aim, target.window)) is not None:
                 self.review.void(index, objection)
                 await self._look_again(keep_focus=not self.record.began)
                 return False
@@ -103,6 +109,7 @@ class Drive:
                 return False
         self.review.begin(index, target)
         looks = entry.action == Screenshot()
+        self.taken = self.previews.get(index)
         outcome = Outcome() if looks else await self.desktop.perform(aim, stop)
         await self._conclude(index, outcome)
         return outcome.status == "done"
@@ -121,7 +128,7 @@ class Drive:
         self.supervisor.lapse_grants([actual] if actual else [])
         effect = self.review.judge(index, actual).effect
         if entry.by == "grant" and effect != "allow":
-            return "Its grant has ended."
+            return _GRANT_ENDED
         return now if effect == "deny" or (entry.by == "rule" and effect != "allow") else None
 
     async def _with_real_text(self, index: int, aim: Aim) -> Aim:

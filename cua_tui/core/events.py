@@ -14,6 +14,7 @@ from cua_tui.core.screen import Frame, Mask, Target
 
 Decider = Literal["operator", "grant", "rule", "plan", "guard"]
 """A plan is an approved re-run. The guard only ever denies: it keeps input off closed windows."""
+UNASKED = ("grant", "rule", "plan")
 RunStatus = Literal["done", "failed", "stopped", "halted"]
 """Stopped is the operator's doing; halted means that the input's window was no longer there."""
 Ending = Literal["finished", "stopped", "failed"]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from cua_tui.core import events as ev
 from cua_tui.core.actions import Action
 from cua_tui.core.errors import CuaError, ModelFault
+from cua_tui.core.events import UNASKED
 from cua_tui.core.limits import Limits
 from cua_tui.core.outputs import output_for
 from cua_tui.core.ports import Model
@@ -92,7 +93,7 @@ class Loop:
             supervisor.emit(
                 ev.CallAnswered(call_id=call.id, item=item, note=note, frame=answer.frame)
             )
-            supervisor.driving &= any(entry.by != "operator" for entry in record.actions)
+            supervisor.driving &= any(entry.by in UNASKED for entry in record.actions)
         elif tool is None:
             reason = call.problem or "this session has no such tool"
             supervisor.emit(ev.CallRejected(call_id=call.id, reason=reason, declined=True))

@@ -6,6 +6,7 @@ from typing import Literal
 
 from cua_tui.core.actions import Action
 from cua_tui.core.grants import Grant
+from cua_tui.core.plan import PlanStep
 from cua_tui.core.records import CallRecord
 from cua_tui.core.screen import Frame, Window
 
@@ -38,7 +39,10 @@ class Situation:
     """What a tool knows about an action that its wording does not show."""
 
     frame: Frame | None = None
-    """The picture that the decision rests on. For a screenshot, the very one that would be sent."""
+    """The picture that the decision rests on."""
+    is_preview: bool = False
+    """`frame` is the very picture that approving would send. A screenshot that follows other
+    actions has none, since it is taken after them."""
     before: Frame | None = None
     """When the screen has changed, the picture that the earlier decision rested on."""
     windows: tuple[Window | None, ...] = ()
@@ -56,7 +60,7 @@ class Situation:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Prompt:
-    kind: Literal["check", "action", "image", "paused", "follow_up", "fault", "limit"]
+    kind: Literal["check", "action", "image", "paused", "follow_up", "fault", "limit", "plan"]
     choices: frozenset[Choice]
     text: str = ""
     record: CallRecord | None = None
@@ -66,6 +70,7 @@ class Prompt:
     situation: Situation = Situation()
     grant: Grant | None = None
     """What GRANT would make."""
+    plan: tuple[PlanStep, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -79,4 +84,5 @@ class Decision:
     """For EDIT, the new action, of the same type."""
     private_text: str | None = field(default=None, repr=False)
     """For EDIT of typing, in place of `action`: text for neither the model nor the transcript."""
-    by: Literal["operator", "plan"] = "operator"
+    plan: tuple[PlanStep, ...] | None = None
+    """For APPROVE of a plan, its steps as the operator edited them."""

@@ -1,7 +1,7 @@
 """Getting a decision on each check and action of one call. No tool runs anything without it."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from cua_tui.core import events as ev
@@ -26,6 +26,8 @@ class Review:
     record: CallRecord
     vet: Vet
     """The tool's check of an edited action."""
+    extras: dict[Choice, Callable[[int], None]] = field(default_factory=dict)
+    """Further choices that a tool offers on each action, and what each does with its index."""
 
     async def acknowledge_checks(self) -> None:
         record = self.record
@@ -40,7 +42,7 @@ class Review:
                 situation=Situation(frame=record.seen),
             )
             decision = await self.ask(prompt)
-            if decision.choice == Choice.ACKNOWLEDGE and decision.by == "operator":
+            if decision.choice == Choice.ACKNOWLEDGE:
                 self.supervisor.emit(ev.CheckAcknowledged(call_id=record.call.id, index=index))
             elif decision.choice == Choice.DENY:
                 reason = ": ".join(filter(None, ["a safety check was refused", decision.text]))
@@ -87,6 +89,9 @@ class Review:
         self.supervisor.private_texts.pop((self.record.call.id, index), None)
         self._emit(ev.ActionFinished, index, **result)
 
+    def skip(self, index: int) -> None:
+        self._emit(ev.ActionSkipped, index)
+
     def void(self, index: int, reason: str) -> None:
         self._emit(ev.ApprovalsVoided, index, reason=reason)
 
@@ -95,18 +100,32 @@ class Review:
         window = situation.window(index)
         self.supervisor.lapse_grants([window] if window else [])
         ruling = self.judge(index, window)
-        coverable = not (situation.warnings or situation.alone or self.record.call.checks)
         if situation.refusal:
             self._emit(ev.ActionDenied, index, by="guard", reason=situation.refusal)
-        elif ruling.effect == "deny":
-            self._emit(ev.ActionDenied, index, by="rule", reason=ruling.basis)
-        elif ruling.effect == "allow" and coverable and not self.record.actions[index].edited:
+        elif self._deny_by_rule(situation):
+            return
+        elif ruling.effect == "allow" and self._is_routine(index, situation):
             self.supervisor.driving = True
             self._emit(ev.ActionApproved, index, by=ruling.by, basis=ruling.basis)
         else:
             grantable = not situation.warnings and ruling.by == "operator"
             prompt = self._prompt(index, situation, grantable=grantable)
             await self._carry_out(await self.ask(prompt), prompt, situate)
+
+    def _deny_by_rule(self, situation: Situation) -> bool:
+        """Look ahead, so that the operator never approves the start of what cannot finish."""
+        for index in self.record.indexes(State.PENDING):
+            if (ruling := self.judge(index, situation.window(index))).effect == "deny":
+                self._emit(ev.ActionDenied, index, by="rule", reason=ruling.basis)
+                return True
+        return False
+
+    def _is_routine(self, index: int, situation: Situation) -> bool:
+        """Whether a grant or a rule may stand in for the operator."""
+        entries = self.record.actions
+        call_is_suspect = self.record.call.checks or any(entry.doubt for entry in entries)
+        special = situation.warnings or situation.alone or entries[index].edited
+        return not (call_is_suspect or special)
 
     async def _situate(self, index: int, situate: Situate) -> Situation:
         situation = await situate(index)
@@ -129,7 +148,8 @@ class Review:
         }
         return Prompt(
             kind="action",
-            choices=_ALWAYS | {choice for choice, applies in offered.items() if applies},
+            choices=_ALWAYS
+            | {choice for choice, applies in offered.items() if applies}.union(self.extras),
             text="Private text is never stored. Edit this action to type it." if lost else "",
             record=self.record,
             index=index,
@@ -141,7 +161,7 @@ class Review:
         index = prompt.index
         match decision.choice:
             case Choice.APPROVE:
-                self._emit(ev.ActionApproved, index, by=decision.by)
+                self._emit(ev.ActionApproved, index)
             case Choice.APPROVE_REST:
                 await self._approve_rest(prompt, decision.through, situate)
             case Choice.GRANT if prompt.grant:
@@ -150,8 +170,10 @@ class Review:
             case Choice.DENY | Choice.DENY_ALL:
                 keep = decision.choice == Choice.DENY
                 self._emit(ev.ActionDenied, index, reason=decision.text, run_approved=keep)
+            case choice if choice in self.extras:
+                self.extras[choice](index)
             case Choice.SKIP:
-                self._emit(ev.ActionSkipped, index)
+                self.skip(index)
             case Choice.EDIT:
                 await self._edit(index, decision)
 
@@ -163,8 +185,7 @@ class Review:
                 return
             situation = await self._situate(index, situate)
             unseen = set(situation.warnings) - set(prompt.situation.warnings)
-            denied = self.judge(index, situation.window(index)).effect == "deny"
-            if unseen or denied or situation.alone or situation.refusal:
+            if unseen or situation.alone or situation.refusal:
                 return
             self._emit(ev.ActionApproved, index)
 

@@ -45,20 +45,17 @@ class Supervisor:
 
     async def ask(self, prompt: Prompt) -> Decision:
         self.driving = False
-        if prompt.record:
+        if prompt.record or prompt.plan:
             decision = await self.stop.race(self.operator.ask(prompt))
         else:  # Nothing is about to run, so there is nothing for a stop to interrupt.
             decision = await self.operator.ask(prompt)
             self.stop.clear()
+        self._lapse_unattended()
         if decision.choice == Choice.QUIT:
             raise Quit
         if decision.choice not in prompt.choices:
             raise ValueError(f"This {prompt.kind} prompt does not accept {decision.choice}.")
-        if decision.by == "operator":
-            self._lapse_unattended()
-            self._attended_at, self._unattended_actions = time.time(), 0
-        else:
-            self.driving = True
+        self._attended_at, self._unattended_actions = time.time(), 0
         return decision
 
     def escape_heard(self) -> None:

@@ -1,0 +1,28 @@
+"""One step of a re-run, as the operator is shown it."""
+
+from dataclasses import dataclass
+
+from cua_tui.core.actions import Action
+from cua_tui.core.fields import Item
+from cua_tui.core.screen import Target
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlanStep:
+    number: int
+    action: Action | None
+    """None for a step that the operator does by hand."""
+    note: str = ""
+    target: Target | None = None
+    checks: tuple[Item, ...] = ()
+    must_ask: str = ""
+    """Why it asks whatever the operator chooses."""
+    marked: bool = False
+    """The operator wants it to ask."""
+    recorded_text: str | None = None
+    """What it typed in the recording, if that has been changed."""
+    substituted: tuple[tuple[int, int], ...] = ()
+    """The spans of its text that `--set` put there."""
+
+    def describe(self) -> str:
+        return self.action.describe() if self.action else "By hand"
