@@ -1,0 +1,134 @@
+"""A Python function as a tool. It runs off the event loop, so the operator can always stop."""
+
+import asyncio
+import functools
+import inspect
+import re
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any
+
+from pydantic_core import to_json
+
+from cua_tui.core import events as ev
+from cua_tui.core.actions import Action, Function
+from cua_tui.core.calls import Call
+from cua_tui.core.errors import CuaError, InvalidAction
+from cua_tui.core.fields import Item
+from cua_tui.core.prompts import Situation
+from cua_tui.core.records import CallRecord
+from cua_tui.core.review import Review
+from cua_tui.core.stop import Stopped
+from cua_tui.core.text import clipped
+from cua_tui.core.tool import Tool
+from cua_tui.tools.excerpt import bounded
+from cua_tui.tools.signatures import Parameters, describe, import_function
+
+_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
+
+
+class FunctionTool(Tool):
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function, self.name = function, function.__name__
+        self.parameters = Parameters(function)
+        self.declaration = {
+            "type": "function",
+            "name": self.name,
+            "description": inspect.getdoc(function) or "",
+            "parameters": self.parameters.schema,
+            "strict": False,  # The service's strict mode has no optional parameters.
+        }
+
+    def handles(self, call: Call) -> bool:
+        return call.kind == "function_call" and call.wire.get("name") == self.name
+
+    async def vet_action(self, action: Action, record: CallRecord) -> str | None:
+        if not isinstance(action, Function) or action.name != self.name:
+            return f"this call is to {self.name}, and only its arguments can change"
+        try:
+            self.parameters.read(action.arguments)
+        except InvalidAction as error:
+            return str(error)
+        return None
+
+    async def run(self, review: Review) -> None:
+        for index in await review.decide(_situate):
+            action = review.record.actions[index].action
+            assert isinstance(action, Function)
+            review.begin(index)
+            try:
+                review.finish(index, **await review.supervisor.stop.race(self._call(action)))
+            except Stopped:
+                detail = "its thread cannot be killed, so it may still run to its end"
+                if inspect.iscoroutinefunction(self.function):
+                    detail = "it is cancelled at its next await, and may have done part of its work"
+                review.finish(index, status="stopped", detail=detail)
+                warning = f"Stopped waiting for {self.name}: {detail}."
+                review.supervisor.emit(ev.Noticed(text=warning, level="warning"))
+
+    async def _call(self, action: Function) -> Item:
+        async def attempt() -> Item:
+            try:
+                value = self.function(**self.parameters.read(action.arguments))
+                return _success(await value)
+            except BaseException as error:
+                return _failure(error)
+
+        def attempt_in_thread() -> None:
+            try:
+                value = self.function(**self.parameters.read(action.arguments))
+                if inspect.iscoroutine(value):  # An async function behind a plain decorator.
+                    value = asyncio.run_coroutine_threadsafe(value, _side_loop()).result()
+                report.set_result(_success(value))
+            except BaseException as error:
+                report.set_result(_failure(error))
+
+        report: Future[Item]
+        if inspect.iscoroutinefunction(self.function):
+            report = asyncio.run_coroutine_threadsafe(attempt(), _side_loop())
+        else:
+            report = Future()
+            report.set_running_or_notify_cancel()
+            # A daemon, because an executor would wait at exit for a function that never returns.
+            threading.Thread(target=attempt_in_thread, daemon=True).start()
+        return await asyncio.wrap_future(report)
+
+
+@functools.cache
+def _side_loop() -> asyncio.AbstractEventLoop:
+    """One loop for all async functions, so that a client which they share stays usable."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    return loop
+
+
+async def _situate(index: int) -> Situation:
+    return Situation()
+
+
+def _success(value: object) -> Item:
+    try:
+        text = value if isinstance(value, str) else to_json(value, fallback=str).decode()
+    except ValueError:  # It did run, whether or not JSON can hold what it returned.
+        text = repr(value)
+    return {"output": _sendable(text)}
+
+
+def _failure(error: BaseException) -> Item:
+    text = _sendable(describe(error))
+    return {"status": "failed", "detail": clipped(text, 200), "output": f"It raised {text}"}
+
+
+def _sendable(text: str) -> str:
+    return bounded(text).encode(errors="replace").decode()
+
+
+def function_tool(function: Callable[..., Any] | str) -> FunctionTool:
+    """`function` is a typed function, sync or async, or "module:name"."""
+    found = import_function(function) if isinstance(function, str) else function
+    if not inspect.isroutine(found) or not _NAME.fullmatch(found.__name__):
+        raise CuaError(f"{function} cannot be a tool: give a function with a plain ASCII name.")
+    if inspect.isgeneratorfunction(found) or inspect.isasyncgenfunction(found):
+        raise CuaError(f"{found.__name__} cannot be a tool: make it return, not yield.")
+    return FunctionTool(found)

@@ -1,0 +1,133 @@
+"""The operator's secrets. Values are in the keyring; where each may go is in a file beside it."""
+
+import asyncio
+import json
+import os
+import re
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from cua_tui import paths, vault
+from cua_tui.core.errors import CuaError
+from cua_tui.core.fields import Item
+
+_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_DOMAIN = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Scope:
+    kind: Literal["window", "domain"]
+    pattern: str
+
+
+class StoredSecrets:
+    def __init__(self) -> None:
+        self.scopes = _read_scopes()
+
+    @property
+    def instructions(self) -> str:
+        lines = [
+            f"- {placeholder(name)} in windows that match {json.dumps(scope.pattern)}"
+            for name, scope in self.scopes.items()
+            if scope.kind == "window"
+        ]
+        lead = (
+            "To enter one of the operator's secrets, type its placeholder exactly as written. The "
+            "client types the real value, which you never see. It works in typing only."
+        )
+        return "\n".join([lead, *lines]) if lines else ""
+
+    def window_pattern(self, name: str) -> str | None:
+        scope = self.scopes.get(name)
+        return scope.pattern if scope and scope.kind == "window" else None
+
+    async def value(self, name: str) -> str:
+        return await asyncio.to_thread(self._value, name)
+
+    async def for_domains(self, domains: Sequence[str]) -> list[Item]:
+        """The `domain_secrets` of a container that may reach these domains."""
+        return [
+            {"domain": scope.pattern, "name": name, "value": await self.value(name)}
+            for name, scope in self.scopes.items()
+            if scope.kind == "domain" and scope.pattern in domains
+        ]
+
+    def set(self, name: str, scope: Scope, value: str) -> None:
+        check(name, scope)
+        # A newline or a tab would press a key that no prompt showed.
+        if not value or _CONTROL.search(value):
+            raise CuaError("A secret is one line of text, with no tab; nothing was stored.")
+        vault.write(_key(name), value)
+        self._save(_read_scopes() | {name: scope})
+
+    def delete(self, name: str) -> None:
+        if name not in self.scopes:
+            raise CuaError(f"There is no secret called {name}; see cua-tui secret list.")
+        vault.delete(_key(name))
+        self._save({other: scope for other, scope in _read_scopes().items() if other != name})
+
+    def _value(self, name: str) -> str:
+        # A new value must not go where only the old one was allowed.
+        if _read_scopes().get(name) != self.scopes.get(name):
+            raise CuaError(f"The secret {name} changed during this session; quit and resume it.")
+        if (value := vault.read(_key(name))) is None:
+            raise CuaError(f"The keyring has no value for {name}; run cua-tui secret set again.")
+        return value
+
+    def _save(self, scopes: dict[str, Scope]) -> None:
+        path, table = _file(), {name: vars(scope) for name, scope in scopes.items()}
+        try:
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            descriptor, scratch = tempfile.mkstemp(dir=path.parent)  # Owner-only.
+            with open(descriptor, "w", encoding="utf-8") as file:
+                json.dump(table, file, indent=2, sort_keys=True)
+            os.replace(scratch, path)
+        except OSError as error:
+            raise CuaError(f"{path} cannot be written: {error.strerror}.") from None
+        self.scopes = scopes
+
+
+def placeholder(name: str) -> str:
+    return f"{{{{secret:{name}}}}}"
+
+
+def check(name: str, scope: Scope) -> None:
+    if not _NAME.fullmatch(name):
+        raise CuaError("A secret's name is up to 64 letters, digits, hyphens and underscores.")
+    # Some keyrings ignore letter case, and would keep one value for both.
+    if twins := [n for n in _read_scopes() if n != name and n.lower() == name.lower()]:
+        raise CuaError(f"There is already a secret called {twins[0]}; use that name or another.")
+    if scope.kind == "domain":
+        check_domain(scope.pattern)
+    elif not scope.pattern.strip("*? "):
+        raise CuaError("That pattern matches any window; name one, as in '*Example Bank*'.")
+
+
+def check_domain(domain: str) -> None:
+    if not _DOMAIN.fullmatch(domain):
+        raise CuaError(f"{domain} is not a domain; write it like api.example.com.")
+
+
+def _key(name: str) -> str:
+    return f"secret:{name}"
+
+
+def _file() -> Path:
+    return paths.data_folder() / "secrets.json"
+
+
+def _read_scopes() -> dict[str, Scope]:
+    try:
+        table = json.loads(_file().read_bytes())
+        return {name: Scope(entry["kind"], str(entry["pattern"])) for name, entry in table.items()}
+    except FileNotFoundError:
+        return {}
+    except OSError as error:
+        raise CuaError(f"{_file()} cannot be read: {error.strerror}.") from None
+    except (ValueError, TypeError, KeyError, AttributeError):
+        raise CuaError(f"{_file()} is damaged; delete it and set your secrets again.") from None
