@@ -9,3 +9,8 @@ class DesktopSettings:
     """Counted from 1. None means the primary."""
     private_windows: tuple[str, ...] = ()
     """Globs for `Window.matches`, added to the password managers that are always listed."""
+    approve_chord: str | None = None
+    """Such as "left shift+right shift". None means the platform's."""
+    approve_rest_chord: str | None = None
+    """None means the approving chord with one more modifier, Ctrl if it is free."""
+    terminal_chord: str = "left ctrl+left alt"

@@ -1,0 +1,138 @@
+"""The real desktop as the core sees it. All the work is done in the worker."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+from cua_tui.core.actions import Action
+from cua_tui.core.desktop import Aim, Change, Outcome
+from cua_tui.core.events import Noticed
+from cua_tui.core.ports import Images
+from cua_tui.core.prompts import Decision, Prompt
+from cua_tui.core.screen import Crop, Frame, Mask, Target
+from cua_tui.core.stop import Stop
+from cua_tui.core.supervisor import Supervisor
+from cua_tui.desktop import whereabouts
+from cua_tui.desktop.link import Link, start_worker
+from cua_tui.desktop.messages import (
+    Cancel,
+    Chosen,
+    EscapeHeard,
+    ImageNeeded,
+    Locked,
+    Request,
+    Setup,
+)
+from cua_tui.desktop.offers import offer_for
+from cua_tui.desktop.settings import DesktopSettings
+
+
+class RealDesktop:
+    """Implements `core.desktop.Desktop` and `core.desktop.Presence`."""
+
+    def __init__(self, link: Link, images: Images, supervisor: Supervisor) -> None:
+        self._link, self._images, self._supervisor = link, images, supervisor
+        self._last_prompt: Prompt | None = None
+        self.chords: Mapping[str, str] = {}
+        """The global keys in words, under "approve", "rest" and "terminal"."""
+
+    async def problem(self, action: Action) -> str | None:
+        problem: str | None = await self._link.ask("problem", action)
+        return problem
+
+    async def capture(self) -> Frame:
+        frame: Frame
+        frame, png = await self._link.ask("capture")
+        self._images.hold(png)
+        return frame
+
+    async def prepare(self, aims: Sequence[Aim], *, patient: bool) -> Change | None:
+        change: Change | None
+        self._last_prompt = None
+        try:
+            change = await self._link.ask("prepare", aims, patient, None)
+        except ImageNeeded:
+            png = await asyncio.to_thread(self._images.get, aims[0].frame.image)
+            if png is None:
+                return Change(0, "The picture that this was decided on is no longer stored.")
+            change = await self._link.ask("prepare", aims, patient, png)
+        return change
+
+    async def locate(self, aim: Aim) -> Target:
+        target: Target
+        target, crops = await self._link.ask("locate", aim)
+        return replace(target, crops=tuple(Crop(self._images.hold(p), rect) for rect, p in crops))
+
+    async def perform(self, aim: Aim | None, stop: Stop) -> Outcome:
+        if stop.is_set():
+            return Outcome("stopped", "nothing was sent")
+        number, reply = self._link.expect()
+        self._link.send(Request(number, "perform", (aim,)))
+        stopped = asyncio.create_task(stop.wait())
+        try:
+            try:
+                await asyncio.wait((reply, stopped), return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                if not reply.done():
+                    self._link.send(Cancel(number))
+            outcome: Outcome = await reply
+            return outcome
+        finally:
+            stopped.cancel()
+            reply.cancel()
+
+    def conceal(self, masks: Sequence[Mask]) -> None:
+        self._link.tell("conceal", tuple(masks))
+
+    async def offer(self, prompt: Prompt) -> Decision:
+        number, chosen = self._link.expect()
+        self._link.tell("offer", offer_for(number, prompt, self._last_prompt))
+        self._last_prompt = prompt
+        try:
+            decision: Decision = await chosen
+            return decision
+        finally:
+            self._link.tell("withdraw", number)
+
+    def terminal_used(self) -> None:
+        self._link.tell("terminal_used")
+
+    def _pushed(self, message: object) -> None:
+        match message:
+            case Chosen():
+                self._link.resolve(message.offer, message.decision)
+            case EscapeHeard():
+                self._supervisor.escape_heard()
+            case Locked():
+                self._supervisor.stop.set("the screen was locked")
+            case Noticed():
+                self._supervisor.emit(message)
+
+
+@asynccontextmanager
+async def open_desktop(
+    settings: DesktopSettings,
+    images: Images,
+    supervisor: Supervisor,
+    *,
+    environment: Mapping[str, str] | None = None,
+    only_title: str | None = None,
+) -> AsyncIterator[RealDesktop]:
+    """Raises CuaError if this desktop cannot be driven.
+
+    `environment` names a display other than the one that our terminal is on. `only_title` confines
+    everything to the window with exactly that title.
+    """
+    clues = await asyncio.to_thread(whereabouts.find) if environment is None else None
+    setup = Setup(settings=settings, whereabouts=clues, only_title=only_title)
+    async with start_worker(setup, environment) as link:
+        desktop = RealDesktop(link, images, supervisor)
+        _, ready = link.expect(0)
+        reading = asyncio.create_task(link.read(desktop._pushed))
+        try:
+            desktop.chords = await ready
+            yield desktop
+        finally:
+            reading.cancel()
+            await asyncio.wait((reading,))

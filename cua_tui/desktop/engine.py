@@ -1,0 +1,159 @@
+"""The worker's side of `core.desktop.Desktop`. Any method may raise Cancelled, except `perform`."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from cua_tui.core.actions import Scroll, Type
+from cua_tui.core.desktop import Aim, Change, Outcome
+from cua_tui.core.errors import CuaError
+from cua_tui.core.events import Noticed
+from cua_tui.core.screen import Frame, Mask, Rect, Target, Window
+from cua_tui.desktop.camera import Camera, Cancelled, Scene
+from cua_tui.desktop.changes import first_change, is_desktop
+from cua_tui.desktop.chords import Chords
+from cua_tui.desktop.hands import Hands
+from cua_tui.desktop.messages import EscapeHeard, ImageNeeded, Setup
+from cua_tui.desktop.presence import Presence
+from cua_tui.desktop.seam import Heard, Platform
+from cua_tui.desktop.sending import Sending, receiver_of
+from cua_tui.desktop.stage import Stage, were_in_front
+from cua_tui.desktop.view import View, find, id_of
+from cua_tui.desktop.watch import Watch
+
+CameraMaker = Callable[[Callable[[], Scene], Callable[[], bool]], Camera]
+
+_SECONDS_OF_A_WAIT = 2
+_SECONDS_OF_STILLNESS = 1
+_SECONDS_BEFORE_SAYING_SO = 3
+_SECONDS_FOR_A_WINDOW_TO_OPEN = 10
+
+
+class Engine:
+    def __init__(
+        self,
+        platform: Platform,
+        setup: Setup,
+        watch: Watch,
+        wake: Callable[[], None],
+        make_camera: CameraMaker = Camera,
+    ) -> None:
+        """`wake` asks, from another thread, for an early `presence.tick`."""
+        self._platform, self._setup, self._watch, self._wake = platform, setup, watch, wake
+        chords = Chords.of(setup.settings, platform.approve_chord)
+        self._hands = hands = Hands(self._pressed)
+        self.view = view = View(platform, setup, hands, lambda: self._monitor)
+        self._camera = camera = make_camera(view.scene, watch.cancelled)
+        self._monitor = self._find_monitor()
+        self.stage = Stage(platform.windows, view, camera, watch, chords.terminal.describe())
+        self.presence = Presence(platform, view, self.stage, camera, hands, watch, chords)
+        self._just_prepared = False
+        platform.listener.start(hands.hear)
+        if setup.only_title is not None:
+            watch.until(lambda: view.only_window(view.windows()), _SECONDS_FOR_A_WINDOW_TO_OPEN)
+        view.scene()
+
+    def idle(self) -> None:
+        self._hands.forget_held(self._platform.keyboard.any_down)
+        if not self.presence.at_rest and not self._watch.locked:
+            self._camera.idle(self.presence.covered)
+
+    def capture(self) -> tuple[Frame, bytes]:
+        self._begin()
+        self._monitor = self._find_monitor()
+        self.stage.clear_for_capture()
+        captured = self._camera.capture()
+        self._watch.check(now=True)
+        return captured
+
+    def prepare(self, aims: Sequence[Aim], patient: bool, png: bytes | None) -> Change | None:
+        frame = aims[0].frame
+        if png is None and not self._camera.remembers(frame):
+            raise ImageNeeded
+        self._begin()
+        self._wait_for_hands(_SECONDS_OF_STILLNESS if patient else 0)
+        self._monitor = self._find_monitor()
+        reached = [frame.window_at(point) for aim in aims for point in aim.action.points]
+        self.stage.clear_for_input(frame.focus, were_in_front(frame, reached))
+        if change := first_change(aims, self.view.scene()):
+            return change
+        if (position := self._camera.changed(aims, png)) is not None:
+            return Change(position, "The screen has changed around the target.")
+        self._just_prepared = True
+        return None
+
+    def locate(self, aim: Aim) -> tuple[Target, list[tuple[Rect, bytes]]]:
+        self._begin()
+        self._camera.settle(aim)
+        window = receiver_of(aim, self.view)
+        astray = aim.action.needs_focus and id_of(window) != id_of(aim.window)
+        if astray and self._just_prepared and aim.window and self._is_as_seen(window, aim.frame):
+            self.stage.activate(aim.window, self.view.windows())
+            window = receiver_of(aim, self.view)
+        target = Target(window=window, area=aim.frame.area, size=aim.frame.size)
+        return target, self._camera.crops(aim)
+
+    def perform(self, aim: Aim | None) -> Outcome:
+        concealment = self.view.concealment
+        try:
+            self._begin()
+            if aim is None:
+                self._watch.until(lambda: False, _SECONDS_OF_A_WAIT)
+                return Outcome()
+            self._camera.before_input(aim)
+        except Cancelled:
+            return Outcome("stopped", "it had not begun" if aim else "the wait was cut short")
+        action = aim.action
+        self._just_prepared &= action.only_looks
+        concealment.input_follows()
+        if aim.conceal and isinstance(action, Type):
+            concealment.learn(action.text, [window.title for window in self.view.windows()])
+        if isinstance(action, Scroll) and aim.window:
+            across, down = bool(action.scroll_x), bool(action.scroll_y)
+            concealment.scrolled(aim.window, across=across, down=down)
+        outcome = Sending(aim, self._platform, self.view, self._hands, self._watch).run()
+        self._camera.after_input(aim)
+        return replace(outcome, mask=self._mask(aim, outcome)) if aim.conceal else outcome
+
+    def _begin(self) -> None:
+        self.presence.hide()
+        self._watch.check(now=True)
+
+    def _pressed(self, heard: Heard) -> None:
+        if heard.down and heard.key == "escape":
+            self._watch.push(EscapeHeard())
+        self._wake()
+
+    def _find_monitor(self) -> Rect:
+        number = self._setup.settings.monitor
+        if number is None:
+            return self._camera.primary()
+        monitors = self._camera.monitors()
+        if not 1 <= number <= len(monitors):
+            known = ", ".join(f"{n} ({m.width}x{m.height})" for n, m in enumerate(monitors, 1))
+            raise CuaError(f"There is no monitor {number}; choose from {known}.")
+        return monitors[number - 1]
+
+    def _wait_for_hands(self, stillness: float) -> None:
+        def ready() -> bool:
+            self._hands.stand_guard()
+            still = time.monotonic() - self._hands.active_at >= stillness
+            return still and not self._platform.keyboard.any_down()
+
+        if not self._watch.until(ready, _SECONDS_BEFORE_SAYING_SO):
+            self._watch.push(Noticed(text="Waiting for you to let go of the keyboard and mouse."))
+            self._watch.until(ready)
+
+    def _is_as_seen(self, focus: Window | None, frame: Frame) -> bool:
+        return id_of(focus) == id_of(frame.focus) or (is_desktop(focus) and is_desktop(frame.focus))
+
+    def _mask(self, aim: Aim, outcome: Outcome) -> Mask | None:
+        if aim.window is None:
+            return None
+        changed = None
+        if outcome.status == "done":
+            with suppress(Cancelled):
+                changed = self._camera.changed_area()
+        after = find(self.view.windows(), aim.window.id)
+        return self.view.concealment.add(aim.window, after, changed)

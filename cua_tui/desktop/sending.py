@@ -1,0 +1,106 @@
+"""Sending one action, and checking between its steps that it may go on."""
+
+import time
+from contextlib import closing
+
+from cua_tui.core.actions import DoubleClick, Drag, Scroll, Type
+from cua_tui.core.aiming import may_receive
+from cua_tui.core.desktop import Aim, Outcome
+from cua_tui.core.events import RunStatus
+from cua_tui.core.policy import runs_commands
+from cua_tui.core.screen import Window
+from cua_tui.desktop.camera import Cancelled
+from cua_tui.desktop.changes import is_desktop
+from cua_tui.desktop.hands import Hands
+from cua_tui.desktop.perform import Step, steps
+from cua_tui.desktop.seam import Platform
+from cua_tui.desktop.view import View, id_of, window_at
+from cua_tui.desktop.watch import Watch
+
+_SECONDS_BETWEEN_SURVEYS = 0.05
+
+
+def receiver_of(aim: Aim, view: View) -> Window | None:
+    """The window that the action would reach this instant."""
+    windows = view.windows()
+    if points := aim.action.points:
+        return window_at(windows, aim.frame.to_desktop(points[0]))
+    receiver = view.receiver(windows)
+    # Whether the bare desktop is a window with the focus, or no focus at all, makes no difference.
+    if is_desktop(receiver) and is_desktop(aim.window) and None in (receiver, aim.window):
+        return aim.window
+    return receiver
+
+
+class Sending:
+    def __init__(self, aim: Aim, platform: Platform, view: View, hands: Hands, watch: Watch):
+        self._aim, self._platform, self._view = aim, platform, view
+        self._hands, self._watch = hands, watch
+        self._focus: int | None = None
+        self._next_survey = 0.0
+        self.sent = 0
+
+    def run(self) -> Outcome:
+        aim, hands, pointer = self._aim, self._hands, self._platform.pointer
+        hands.steer(pointer.position())
+        with closing(steps(aim.action, aim.frame, self._platform)) as sequence:
+            for step in sequence:
+                self.sent = step.sent
+                if step.pointer:
+                    hands.pointer_put(step.pointer)
+                if outcome := self._interruption(step):
+                    return outcome
+                # A drifting mouse does not stop the action, and must not move its target either.
+                if step.pointer and pointer.position() != step.pointer:
+                    pointer.move(step.pointer)
+        return Outcome()
+
+    def _interruption(self, step: Step) -> Outcome | None:
+        try:
+            self._watch.until(lambda: self._hands.intervention, step.pause)
+        except Cancelled:
+            return self._ended("stopped", "the screen was locked" if self._watch.locked else "")
+        in_the_way = self._is_in_the_way()
+        if why := self._hands.intervention:
+            return self._ended("stopped", why)
+        return self._ended("halted", "another window got in the way") if in_the_way else None
+
+    def _is_in_the_way(self) -> bool:
+        """Once all of it is sent, whatever the windows do is the action's own effect."""
+        action = self._aim.action
+        if isinstance(action, Type):
+            return self.sent < len(action.text) and self._survey_due() and not self._may_go_on()
+        if not self.sent:
+            return not self._may_go_on()
+        if isinstance(action, Drag) and self._survey_due():
+            end = window_at(self._view.windows(), self._aim.frame.to_desktop(action.path[-1]))
+            return end is not None and end.guard is not None
+        return False
+
+    def _survey_due(self) -> bool:
+        """Reading every window is too slow for each keystroke, but asking for the focus is not."""
+        focus, now = self._view.focused(), time.monotonic()
+        if due := focus != self._focus or now >= self._next_survey:
+            self._focus, self._next_survey = focus, now + _SECONDS_BETWEEN_SURVEYS
+        return due
+
+    def _may_go_on(self) -> bool:
+        aim, actual = self._aim, receiver_of(self._aim, self._view)
+        if actual and not actual.rect.overlap(aim.frame.area):
+            return False
+        if id_of(actual) != id_of(aim.window) and (
+            aim.conceal or runs_commands(aim.action, actual)
+        ):
+            return False
+        return may_receive(actual, aim.window, aim.frame)
+
+    def _ended(self, status: RunStatus, why: str) -> Outcome:
+        action, typed = self._aim.action, None
+        progress = "nothing was pressed"
+        if self._aim.conceal or isinstance(action, DoubleClick | Scroll):
+            progress = "only part of it may have been sent"
+        elif isinstance(action, Type):
+            progress, typed = f"typed {self.sent} of {len(action.text)} characters", self.sent
+        elif isinstance(action, Drag) and self.sent:
+            progress = f"let go after {self.sent} of {len(action.path)} points"
+        return Outcome(status, "; ".join(filter(None, (progress, why))), typed)

@@ -1,0 +1,81 @@
+"""Which windows are our terminal."""
+
+import time
+from collections import deque
+from collections.abc import Sequence
+
+from cua_tui.core.actions import Keypress
+from cua_tui.core.policy import runs_commands
+from cua_tui.core.screen import Window
+from cua_tui.desktop.whereabouts import Whereabouts
+
+_JUST_NOW, _LATELY = 0.5, 3.0
+
+
+def _looks_like_one(window: Window) -> bool:
+    return runs_commands(Keypress(keys=("enter",)), window)
+
+
+class Terminal:
+    """A window once known to be ours stays so. A mere suspect is let go when another is proved."""
+
+    def __init__(self, clues: Whereabouts | None, stack: Sequence[Window], focus: int | None):
+        self._known: list[int] = []
+        self._suspects: list[int] = []
+        self._presses: deque[tuple[float, int | None]] = deque(maxlen=64)
+        self._on_this_display = clues is not None
+        if clues:
+            self._guess(clues, [window for window in stack if window.kind == "normal"], focus)
+
+    @property
+    def ids(self) -> list[int]:
+        """The likeliest first."""
+        return self._known + self._suspects
+
+    @property
+    def main(self) -> int | None:
+        return next(iter(self.ids), None)
+
+    def pressed_in(self, window: int | None, at: float) -> None:
+        self._presses.append((at, window))
+
+    def used(self, stack: Sequence[Window]) -> None:
+        """Input reached the TUI. The window that it came through is the one just pressed in.
+
+        The active window would not do: the focus may have moved on since, and input also arrives
+        from the mouse wheel, from `tmux send-keys` and from other machines.
+        """
+        now = time.monotonic()
+        lately = [window for at, window in self._presses if now - at < _LATELY]
+        just_now = {window for at, window in self._presses if now - at < _JUST_NOW}
+        ours = [window for window in reversed(lately) if window in self.ids]
+        if ours:
+            self._prove(ours[0], alone=len(set(lately)) == 1)
+        elif len(just_now) == 1 and self._on_this_display:
+            window = next((window for window in stack if window.id in just_now), None)
+            moved_house = window and (_looks_like_one(window) or not self._known)
+            if window and window.kind == "normal" and moved_house:
+                self._prove(window.id, alone=len(set(lately)) == 1 and _looks_like_one(window))
+
+    def _prove(self, window: int, *, alone: bool) -> None:
+        """`alone` means that no other window could have been the source."""
+        if alone:
+            self._known = [window, *(other for other in self._known if other != window)]
+            self._suspects = []
+        elif window not in self.ids:
+            self._suspects.insert(0, window)
+
+    def _guess(self, clues: Whereabouts, windows: Sequence[Window], focus: int | None) -> None:
+        families = ([w.id for w in windows if w.pid == pid] for pid in clues.ancestors)
+        family = next(filter(None, families), [])
+        visible = [window.id for window in windows]
+        if clues.window in (family or visible):
+            self._known = [window for window in visible if window == clues.window]
+        elif len(family) == 1:
+            self._known = family
+        elif family:
+            self._suspects = [focus] if focus is not None and focus in family else family
+        elif clues.at_this_screen:
+            lookalikes = [window.id for window in windows if _looks_like_one(window)]
+            focused = [window for window in visible if window == focus]
+            self._suspects = focused if focus in lookalikes else focused + lookalikes

@@ -1,0 +1,94 @@
+"""The desktop as it is now: the shared area, the windows with their guards, and the focus."""
+
+from collections.abc import Callable, Sequence
+
+from cua_tui.core.errors import CuaError
+from cua_tui.core.screen import Point, Rect, Window
+from cua_tui.desktop.camera.scene import Scene
+from cua_tui.desktop.concealment import Concealment
+from cua_tui.desktop.guards import Guards
+from cua_tui.desktop.hands import Hands
+from cua_tui.desktop.messages import Setup
+from cua_tui.desktop.seam import Platform
+from cua_tui.desktop.terminal import Terminal
+
+_FOCUS_HISTORY = 16
+
+
+def find(windows: Sequence[Window], wanted: int | None) -> Window | None:
+    return next((window for window in windows if window.id == wanted), None)
+
+
+def window_at(windows: Sequence[Window], point: Point) -> Window | None:
+    return next((window for window in windows if window.rect.contains(point)), None)
+
+
+def id_of(window: Window | None) -> int | None:
+    return window.id if window else None
+
+
+class View:
+    def __init__(
+        self, platform: Platform, setup: Setup, hands: Hands, monitor: Callable[[], Rect]
+    ) -> None:
+        self._windows, self._hands, self._monitor = platform.windows, hands, monitor
+        self._guards = Guards(setup.settings.private_windows, setup.only_title)
+        self._only_title = setup.only_title
+        self._focus_history: list[int] = []
+        self.concealment = Concealment()
+        stack = [window for window in self._windows.stack() if window.title != setup.only_title]
+        self.terminal = Terminal(setup.whereabouts, stack, self._windows.focused())
+
+    def windows(self) -> list[Window]:
+        """Topmost first, and fit to leave the worker."""
+        guarded = self._guards.apply(self._windows.stack(), self.terminal.ids)
+        return [self.concealment.scrub(window) for window in guarded]
+
+    def focused(self) -> int | None:
+        """Asked often, which is how it learns where the operator has been and has typed."""
+        focus = self._windows.focused()
+        if focus is not None and self._focus_history[:1] != [focus]:
+            self._focus_history = [focus, *self._focus_history[:_FOCUS_HISTORY]]
+        while self._hands.presses:
+            press = self._hands.presses.popleft()
+            clicked = press.point and window_at(self.windows(), press.point)
+            self.terminal.pressed_in(id_of(clicked) if press.point else focus, press.at)
+        return focus
+
+    def receiver(self, windows: Sequence[Window]) -> Window | None:
+        """The window that would get a key this instant, be it our terminal."""
+        focus = self.focused()
+        if focus is None:
+            return None
+        ours = focus in self.terminal.ids
+        unseen = Window(
+            id=focus, app="", title="", rect=Rect(0, 0, 0, 0), guard="terminal" if ours else None
+        )
+        return find(windows, focus) or unseen
+
+    def only_window(self, windows: Sequence[Window]) -> Window | None:
+        if self._only_title is None:
+            return None
+        return next((window for window in windows if not window.guard), None)
+
+    def area(self, windows: Sequence[Window]) -> Rect:
+        if self._only_title is None:
+            return self._monitor()
+        if window := self.only_window(windows):
+            return window.rect
+        raise CuaError(f'The window "{self._only_title}" is not on screen; start again.')
+
+    def scene(self) -> Scene:
+        windows = self.windows()
+        area = self.area(windows)
+        focus = self.only_window(windows) or self.receiver(windows)
+        if focus and focus.guard == "terminal":
+            focus = self._before_terminal(windows, area)
+        masks = self.concealment.rects(windows)
+        return Scene(area=area, windows=tuple(windows), focus=focus, masks=masks)
+
+    def _before_terminal(self, windows: Sequence[Window], area: Rect) -> Window | None:
+        others = [w for w in windows if w.guard != "terminal" and w.kind in ("normal", "dialog")]
+        earlier = [window for past in self._focus_history if (window := find(others, past))]
+        on_show = [window for window in others if not window.guard and window.rect.overlap(area)]
+        return next(iter(earlier + on_show), None)

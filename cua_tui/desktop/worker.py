@@ -1,0 +1,156 @@
+"""The desktop process. It serves one request at a time, and leaves when its pipe closes."""
+
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import BinaryIO
+
+from cua_tui.core.errors import CuaError
+from cua_tui.core.stop import Stopped
+from cua_tui.desktop.display_lock import claim_display
+from cua_tui.desktop.messages import (
+    HEADER,
+    Cancel,
+    ImageNeeded,
+    Locked,
+    Reply,
+    Request,
+    Setup,
+    pack,
+)
+from cua_tui.desktop.platforms import open_platform
+
+_TICK, _IDLE_EVERY = 0.05, 0.1
+
+
+class Pipe:
+    """Threads do the reading and writing, so a stalled client cannot stall a held key."""
+
+    def __init__(self, source: BinaryIO, sink: BinaryIO) -> None:
+        self.inbox: queue.SimpleQueue[Setup | Request | None] = queue.SimpleQueue()
+        self.cancelled: set[int | None] = set()
+        self.closing = False
+        self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._writer = threading.Thread(target=self._write, args=(sink,), daemon=True)
+        self._writer.start()
+        threading.Thread(target=self._read, args=(source,), daemon=True).start()
+
+    def push(self, message: object) -> None:
+        self._outbox.put(pack(message))
+
+    def wake(self) -> None:
+        self.inbox.put(None)
+
+    def close(self, *_: object) -> None:
+        self.closing = True
+        self.wake()
+
+    def flush(self) -> None:
+        self._outbox.put(b"")
+        self._writer.join(1)
+
+    def _read(self, source: BinaryIO) -> None:
+        try:
+            while header := source.read(HEADER.size):
+                message = pickle.loads(source.read(*HEADER.unpack(header)))
+                if isinstance(message, Cancel):
+                    self.cancelled.add(message.id)
+                else:
+                    self.inbox.put(message)
+        finally:
+            self.close()
+
+    def _write(self, sink: BinaryIO) -> None:
+        with suppress(OSError):
+            while data := self._outbox.get():
+                sink.write(data)
+                sink.flush()
+
+
+def serve(pipe: Pipe, setup: Setup, cleanup: ExitStack) -> None:
+    cleanup.enter_context(claim_display())
+    platform = open_platform()
+    cleanup.callback(platform.close)
+    # These import mss, which on Windows must not come before the platform has set the DPI mode.
+    from cua_tui.desktop.camera import Cancelled
+    from cua_tui.desktop.engine import Engine
+    from cua_tui.desktop.watch import Watch
+
+    in_hand: int | None = None
+    watch = Watch(platform, pipe.push, lambda: pipe.closing or in_hand in pipe.cancelled)
+    engine = Engine(platform, setup, watch, pipe.wake)
+    presence = engine.presence
+    cleanup.callback(engine.stage.restore)
+    cleanup.callback(presence.hide)
+    methods: dict[str, Callable[..., object]] = {
+        "problem": platform.keyboard.problem,
+        "capture": engine.capture,
+        "prepare": engine.prepare,
+        "locate": engine.locate,
+        "perform": engine.perform,
+        "conceal": engine.view.concealment.replace,
+        "offer": presence.offer,
+        "withdraw": presence.withdraw,
+        "terminal_used": presence.terminal_used,
+    }
+
+    def answer(request: Request) -> object:
+        try:
+            return methods[request.method](*request.arguments)
+        except Cancelled:
+            if watch.locked:
+                pipe.push(Locked())
+            return Stopped()
+        except (CuaError, ImageNeeded) as error:
+            return error
+
+    pipe.push(Reply(0, {name: chord.describe() for name, chord in vars(presence.chords).items()}))
+    next_idle = 0.0
+    while True:
+        request = None
+        with suppress(queue.Empty):
+            request = pipe.inbox.get(timeout=_TICK)
+        if pipe.closing:
+            return
+        if isinstance(request, Request):
+            in_hand = request.id
+            result = answer(request)
+            if request.id is not None and not pipe.closing:
+                pipe.push(Reply(request.id, result))
+            pipe.cancelled.discard(in_hand)
+            in_hand, next_idle = None, time.monotonic() + _IDLE_EVERY
+        if pipe.inbox.empty():
+            presence.tick()
+            if time.monotonic() >= next_idle:
+                next_idle = time.monotonic() + _IDLE_EVERY - _TICK / 2
+                engine.idle()
+
+
+def main() -> None:
+    # Libraries print, so the pipe is moved off standard output before any of them is imported.
+    sink = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    pipe = Pipe(os.fdopen(os.dup(sys.stdin.fileno()), "rb"), sink)
+    for name in ("SIGTERM", "SIGINT", "SIGHUP", "SIGBREAK"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), pipe.close)
+    if not isinstance(setup := pipe.inbox.get(), Setup):
+        return
+    try:
+        with ExitStack() as cleanup:
+            serve(pipe, setup, cleanup)
+    except CuaError as error:
+        pipe.push(Reply(0, error))
+        raise SystemExit(str(error)) from None
+    finally:
+        pipe.flush()
+
+
+if __name__ == "__main__":
+    main()
