@@ -1,0 +1,176 @@
+"""The app: which screen is up, and the start and end of each session."""
+
+import asyncio
+import contextlib
+import signal
+from collections.abc import Callable
+from typing import Any
+
+from rich.traceback import Traceback
+
+from cua_tui.core.errors import CuaError
+from cua_tui.core.recording import Recording
+from cua_tui.ui.gated import GatedApp, now
+from cua_tui.ui.running import Exit, Running
+from cua_tui.ui.screens.base import Keyed
+from cua_tui.ui.screens.dialogs import Palette
+from cua_tui.ui.screens.home import HomeScreen
+from cua_tui.ui.screens.live import LiveScreen
+from cua_tui.ui.screens.reader import Reader, help_page
+from cua_tui.ui.screens.replay import ReplayScreen
+from cua_tui.ui.services import Opener, Services
+
+__all__ = ["CuaApp", "Exit"]
+_STILL_HERE_SECONDS = 3
+_SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
+
+
+class CuaApp(GatedApp):
+    TITLE = "cua-tui"
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+
+    def __init__(
+        self,
+        services: Services,
+        *,
+        opener: Opener | None = None,
+        recording: Recording | None = None,
+    ) -> None:
+        super().__init__()
+        self.services, self._opener, self._recording = services, opener, recording
+        self.home = None if opener or recording else HomeScreen()
+        self.running: Running | None = None
+        self.animation_level = "none"
+        self._moving: asyncio.Task[None] | None = None
+        self._quitting, self._title = False, ""
+
+    def run(self, **options: Any) -> Exit:
+        return super().run(**options) or Exit(error="cua-tui hit a fault of its own; see above.")
+
+    def on_mount(self) -> None:
+        self._write(_SAVE_TITLE)
+        for name in ("SIGTERM", "SIGHUP", "SIGINT"):
+            with contextlib.suppress(AttributeError, NotImplementedError):  # Windows has neither.
+                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), self.do_quit)
+        if self.home:
+            self.push_screen(self.home)
+        elif self._recording:
+            self.replay(self._recording)
+        elif opener := self._opener:
+            self.begin(lambda: opener)
+
+    async def on_unmount(self) -> None:
+        self._quitting = True
+        if self.running:
+            await self.running.close()
+
+    @property
+    def is_closing(self) -> bool:
+        return self.running is not None and self.running.closing
+
+    def replay(self, recording: Recording) -> None:
+        self.push_screen(ReplayScreen(recording))
+
+    def begin(self, opener: Callable[[], Opener]) -> None:
+        """Open a live session, in place of any other."""
+        if not self._quitting and (self._moving is None or self._moving.done()):
+            self._moving = asyncio.create_task(self._begin(opener))
+
+    async def _begin(self, make_opener: Callable[[], Opener]) -> None:
+        try:
+            opener = make_opener()
+        except CuaError as error:
+            if isinstance(self.screen, Keyed):
+                self.screen.hint(str(error))
+            return
+        if self.running:
+            await self.running.close()
+        self._pop_to_base()
+        await self.push_screen(screen := LiveScreen())
+        painted = asyncio.Event()
+        screen.call_after_refresh(painted.set)
+        await painted.wait()
+        self.running = Running(opener, screen, self._ended)
+
+    def _ended(self, task: "asyncio.Task[Exit]") -> None:
+        self.unmute()
+        try:
+            result = Exit("stopped") if task.cancelled() else task.result()
+        except Exception as error:
+            self._handle_exception(error)
+            return
+        if self._quitting or not self.is_closing:
+            self.finish(result)
+
+    def finish(self, result: Exit) -> None:
+        """Back to the home screen if we came from there, and otherwise out."""
+        if self.home and not self._quitting:
+            self.running = None
+            self._pop_to_base()
+            self.home.hint(result.error)
+        else:
+            self._write(_RESTORE_TITLE)
+            self.exit(result)
+
+    def _pop_to_base(self) -> None:
+        while len(self.screen_stack) > (2 if self.home else 1):
+            self.pop_screen()
+
+    def do_quit(self) -> None:
+        if self._quitting:
+            return
+        self._quitting = True
+        if self._moving:
+            self._moving.cancel()
+        if self.running and not self.running.task.done():
+            self._moving = asyncio.create_task(self.running.close())
+        else:
+            self.finish(Exit(session_id=self._recording.id if self._recording else None))
+
+    async def action_quit(self) -> None:
+        self.do_quit()
+
+    def terminal_used(self) -> None:
+        if self.running and self.running.live and self.running.live.presence:
+            self.running.live.presence.terminal_used()
+
+    def escape_heard(self) -> None:
+        """Esc stops whatever is being driven, even when it also closes a dialog."""
+        if self.running and self.running.live:
+            self.running.live.loop.supervisor.escape_heard()
+
+    async def do_help(self) -> None:
+        if isinstance(self.screen, Keyed):
+            await self.push_screen(Reader(help_page(self.screen.SECTIONS)))
+
+    async def do_palette(self, query: str = "") -> None:
+        if isinstance(self.screen, Keyed):
+            await self.push_screen(Palette(self.screen.palette_options(), query), self.perform)
+
+    def do_theme(self) -> None:
+        self.theme = "textual-light" if self.current_theme.dark else "textual-dark"
+
+    def set_title(self, state: str) -> None:
+        """Only our own words go here: a title is not a place for the task or the model's text."""
+        if state != self._title and not self._quitting:
+            self._title = state
+            self._write(f"\x1b]2;{state} · cua-tui\x07")
+
+    def call_for_attention(self) -> None:
+        if now() - self.gate.latest.time > _STILL_HERE_SECONDS:
+            self.bell()
+
+    def _write(self, codes: str) -> None:
+        if self._driver and not self.is_headless:
+            self._driver.write(codes)
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual's own report shows local variables, which can hold a key or private text."""
+        self._return_code = 1
+        if self._exception is None:
+            self._exception = error
+            self._exception_event.set()
+        cause = getattr(error, "error", None)  # A failed worker wraps what went wrong.
+        error = cause if isinstance(cause, Exception) else error
+        self.panic(Traceback.from_exception(type(error), error, error.__traceback__))

@@ -1,0 +1,183 @@
+"""One entry in full: what was proposed, what was decided and by whom, and what came of it."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from rich.text import Text
+
+from cua_tui.core.actions import Action, Command, Type
+from cua_tui.core.prompts import Prompt
+from cua_tui.core.records import ActionRecord, CallRecord, Entry, Message, Notice, State
+from cua_tui.core.screen import describe_window
+from cua_tui.core.text import visible
+from cua_tui.ui.ink import Line, line, prose
+from cua_tui.ui.shell_syntax import highlighted
+from cua_tui.ui.wording import LEVELS, MARKS, server_call
+
+Tails = Mapping[tuple[str, int], str]
+"""The latest output of running commands, by call id and index."""
+_TITLES = {"operator": "You", "by_hand": "Done by hand", "commentary": "Model"}
+_OUTPUT_LINES = 6
+
+
+@dataclass
+class Block:
+    lines: list[Line]
+    action: int | None = None
+
+
+@dataclass
+class Page:
+    title: str = ""
+    blocks: list[Block] = field(default_factory=list)
+    focus: int = 0
+    """The block that must be in view."""
+
+
+def text_page(title: str, *lines: Line) -> Page:
+    return Page(title, [Block(list(lines))])
+
+
+def page_for(
+    entry: Entry, prompt: Prompt | None = None, tails: Tails | None = None, *, whole: bool = False
+) -> Page:
+    """`prompt` is the one being asked about this entry. Unless `whole`, output is only its end."""
+    match entry:
+        case CallRecord():
+            return _call_page(entry, prompt, tails or {}, whole)
+        case Message():
+            return text_page(_TITLES.get(entry.kind, entry.kind.capitalize()), line(entry.text))
+        case Notice():
+            return text_page("Notice", line(entry.text, *LEVELS[entry.level]))
+    items = (json.dumps(i, indent=1, ensure_ascii=False) for i in (entry.item, entry.output) if i)
+    lines = (line(item, "muted") for item in items)
+    return text_page("Run by the server", line(server_call(entry)), *lines)
+
+
+def _call_page(record: CallRecord, prompt: Prompt | None, tails: Tails, whole: bool) -> Page:
+    page, asked = Page(f"Call {record.number}"), prompt.kind if prompt else None
+    for index, check in enumerate(record.call.checks):
+        if index < record.acknowledged:
+            body = Text.assemble((check.describe(), "warn"), ("  acknowledged", "muted"))
+            page.blocks.append(Block([Line(Text("⚠ ", "warn"), body)]))
+        elif prompt and (asked, prompt.index) == ("check", index):
+            page.focus = index
+            page.blocks.append(Block([line(check.describe(), "alarm", "▸ ⚠ ")]))
+        else:
+            page.blocks.append(Block([line(f"{check.describe()}  not acknowledged", "warn", "⚠ ")]))
+    previous, digits = "", len(str(len(record.actions)))
+    for index, entry in enumerate(record.actions):
+        asking = prompt if prompt and (asked, prompt.index) == ("action", index) else None
+        window = _receiver(entry, index, prompt)
+        if asking or entry.state == State.RUNNING:
+            page.focus = len(page.blocks)
+            page.title = " · ".join(filter(None, [f"Call {record.number}", window]))
+        named = window if asking or window != previous else ""
+        previous, indent = window or previous, " " * (digits + 3)
+        lines = [_headline(entry, f"{index + 1:>{digits}}", named, asking is not None)]
+        lines += [line(text, style, indent) for text, style in _remarks(entry)]
+        if asking:
+            # Above the action, where no length of text can push them out of sight.
+            warnings = filter(None, [*asking.situation.warnings, asking.text])
+            lines[:0] = [line(warning, "alarm", "⚠ ") for warning in warnings]
+        page.blocks.append(Block(lines, index))
+        if output := tails.get((record.call.id, index)) or _output(entry):
+            page.blocks.append(Block(_output_lines(output, indent, whole)))
+    page.blocks += [Block([ending]) for ending in _endings(record, whole)]
+    if prompt and asked == "image":
+        page.focus = len(page.blocks)
+        page.blocks.append(Block([line(prompt.text, "key", "▸ ")]))
+    return page
+
+
+def _receiver(entry: ActionRecord, index: int, prompt: Prompt | None) -> str:
+    if not entry.action.is_input:
+        return ""
+    if entry.is_open and prompt and prompt.situation.windows:
+        return describe_window(prompt.situation.window(index))
+    target = entry.runs[-1].target if entry.runs else None
+    return describe_window(target.window) if target else ""
+
+
+def _headline(entry: ActionRecord, number: str, window: str, asking: bool) -> Line:
+    mark, style = ("▸", "key") if asking else MARKS[entry.state]
+    body = action_text(entry.action if entry.is_open or not entry.runs else entry.runs[0].action)
+    if asking or entry.state == State.SKIPPED:
+        body.stylize_before("bold" if asking else "muted")
+    if window:
+        body.append(f"  → {window}", "accent")
+    if fate := _fate(entry):
+        body.append(f"  {visible(fate)}", "muted" if style == "good" else style)
+    return Line(Text.assemble((f"{mark} ", style), (f"{number} ", "muted")), body)
+
+
+def action_text(action: Action) -> Text:
+    if isinstance(action, Command):
+        return Text.assemble(("$ ", "muted"), highlighted(visible(action.text, keep="\n")))
+    text = Text(action.describe())
+    if isinstance(action, Type):
+        for match in re.finditer(r'"(?:[^"\\]|\\.)*"|(⏎ Enter|⇥ Tab)', text.plain):
+            if match[1]:
+                text.stylize("reverse", *match.span())
+    return text
+
+
+def _fate(entry: ActionRecord) -> str:
+    who = "you" if entry.by == "operator" else entry.by
+    because = f": {entry.reason}" if entry.reason else ""
+    if entry.may_have_run:
+        return "may have run"
+    match entry.state:
+        case State.PENDING:
+            return ""
+        case State.DENIED:
+            return f"denied by {who}{because}"
+        case State.SKIPPED:
+            return f"{'not finished' if entry.runs else 'not run'}{because}"
+    outcome = "" if entry.state in (State.APPROVED, State.DONE) else f"{entry.state}; "
+    return f"{outcome}approved by {who}{because}"
+
+
+def _remarks(entry: ActionRecord) -> Iterator[tuple[str, str]]:
+    if entry.edited:
+        yield f"edited; proposed: {entry.proposed.describe()}", "muted"
+    if entry.doubt and entry.state != State.PENDING:
+        yield f"asked again: {entry.doubt}", "muted"
+    for run in entry.runs:
+        if run.result and run.result.detail:
+            yield run.result.detail, "warn"
+
+
+def _output(entry: ActionRecord) -> str:
+    match entry.result.output if entry.result else None:
+        case {"stdout": out, "stderr": err, "outcome": dict(outcome)}:
+            end = f"exit {outcome['exit_code']}" if "exit_code" in outcome else "timed out"
+            return "\n".join(str(part).rstrip("\n") for part in (out, err, f"[{end}]") if part)
+        case output:
+            return "" if output is None else str(output)
+
+
+def _output_lines(output: str, indent: str, whole: bool) -> list[Line]:
+    parts = output.splitlines()
+    if not whole and len(parts) > _OUTPUT_LINES:
+        parts = [f"… {len(parts) - _OUTPUT_LINES:,} earlier lines", *parts[-_OUTPUT_LINES:]]
+    return [Line(Text(f"{indent}│ ", "muted"), Text(prose(part))) for part in parts]
+
+
+def _endings(record: CallRecord, whole: bool) -> Iterator[Line]:
+    if record.rejection:
+        yield line(f"Rejected: {record.rejection}", "bad", "✗ ")
+    if record.cancelled or (record.answer and record.call.kind == "computer_call"):
+        yield line(what_was_sent(record), "muted", "↑ ")
+    if whole and record.note:
+        yield line(f"The model was told:\n{record.note}", "muted", "↑ ")
+
+
+def what_was_sent(record: CallRecord) -> str:
+    if record.after:
+        return f"Sent a {record.after.size.width}×{record.after.size.height} screenshot"
+    if record.cancelled:
+        return "Nothing was sent: the batch was cancelled"
+    return "Sent a blank image" if record.answer else "Nothing has been sent"

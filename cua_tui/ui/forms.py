@@ -1,0 +1,67 @@
+"""An action as text fields, and back. The fields go through the same parser as the model's."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cua_tui.core.actions import Action, Command, Drag, Function, Keypress, Type, parse_action
+from cua_tui.core.aiming import refusal
+from cua_tui.core.errors import InvalidAction
+from cua_tui.core.fields import Item
+from cua_tui.core.keys import describe_chord
+from cua_tui.core.screen import Frame, Point
+
+POINT = "Point"
+_AMOUNTS = {"Down, px": "scroll_y", "Right, px": "scroll_x"}
+
+
+def points_text(points: Sequence[Point]) -> str:
+    return " → ".join(f"{x}, {y}" for x, y in points)
+
+
+def read(action: Action) -> dict[str, str]:
+    if isinstance(action, Keypress):
+        return {"Keys": describe_chord(action.keys)}
+    wire, texts = action.to_wire(), {POINT: points_text(action.points)}
+    texts |= {label: str(wire[name]) for label, name in _AMOUNTS.items() if name in wire}
+    texts |= {"Button": wire["button"]} if "button" in wire else {}
+    return texts | {"Holding": describe_chord(wire["keys"])}
+
+
+def write(action: Action, texts: dict[str, str], frame: Frame | None) -> Action:
+    """Raises InvalidAction, in words for the operator."""
+    keys = (texts.get("Keys") or texts.get("Holding", "")).strip()
+    wire: Item = {"type": action.type, "keys": [keys] if keys or not action.points else []}
+    if not keys and not action.points:
+        raise InvalidAction("name the keys, such as Ctrl+A")
+    if action.points:
+        numbers = [_number(word) for word in re.findall(r"[^\s,→>()]+", texts[POINT])]
+        if len(numbers) % 2 or (len(numbers) != 2 and not isinstance(action, Drag)):
+            raise InvalidAction("a point is two numbers, such as 412, 388")
+        path = [{"x": x, "y": y} for x, y in zip(numbers[::2], numbers[1::2], strict=True)]
+        wire |= {"path": path} if isinstance(action, Drag) else path[0]
+    wire |= {name: _number(texts[label]) for label, name in _AMOUNTS.items() if label in texts}
+    edited = parse_action(wire | {"button": texts.get("Button", "").strip().lower()})
+    if problem := edited.points and refusal(edited, None, frame, None):
+        raise InvalidAction(problem)
+    return edited
+
+
+def with_text(action: Type | Command | Function, text: str) -> Action:
+    if isinstance(action, Type):
+        return Type.from_wire({"text": text})
+    if isinstance(action, Command):
+        return Command(text=text)
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InvalidAction(f"the arguments must be JSON: {error}") from None
+    return replace(action, arguments=text)
+
+
+def _number(word: str) -> int:
+    try:
+        return int(word)
+    except ValueError:
+        raise InvalidAction(f"{word!r} is not a whole number") from None

@@ -1,0 +1,78 @@
+"""Telling a deliberate answer from an early, held, pasted or injected key.
+
+It only does arithmetic on times, which are those of Textual's events.
+"""
+
+from dataclasses import dataclass
+from math import inf
+
+QUIET = 0.25
+QUIET_WITHIN_CALL = 0.12
+QUIET_BEFORE_CLICK = 0.4
+"""Long enough that the second half of a double click answers nothing."""
+AFTER_ACTION = 0.25
+FIRST_REPEAT = 1.2
+"""A held key's first repeat comes after a silence, of at most this long."""
+NEXT_REPEAT = 0.11
+BURST = 0.015
+CLICK = "click"
+
+
+@dataclass(frozen=True, eq=False)
+class Press:
+    key: str
+    time: float
+    silence: float
+    again: bool
+    """It is the same key as the press before."""
+
+    @property
+    def probation(self) -> float:
+        """How long nothing else must arrive, to show that no repeat or paste began with it."""
+        return NEXT_REPEAT if self.again and self.silence < FIRST_REPEAT else BURST
+
+
+class Gate:
+    def __init__(self) -> None:
+        self.latest = Press("", -inf, inf, again=False)
+        self.opened_at = inf
+        self._within_call = False
+        self._muted_until = -inf
+
+    def hear(self, key: str, time: float) -> Press:
+        """Every key, click and paste breaks the silence, whether or not it counts."""
+        self.latest = Press(key, time, time - self.latest.time, key == self.latest.key)
+        return self.latest
+
+    @property
+    def is_open(self) -> bool:
+        return self.opened_at < inf
+
+    def shut(self) -> None:
+        self.opened_at = inf
+
+    def open(self, time: float, *, within_call: bool = False) -> None:
+        """A question has just been painted. Within a call, its action was on screen already."""
+        self.opened_at, self._within_call = time, within_call
+
+    def mute(self) -> None:
+        self._muted_until = inf
+
+    def unmute(self, time: float) -> None:
+        if self._muted_until == inf:
+            self._muted_until = time + AFTER_ACTION
+
+    def is_muted(self, time: float) -> bool:
+        return time < self._muted_until
+
+    def saw_question(self, press: Press) -> bool:
+        return press.time >= self.opened_at
+
+    def admits(self, press: Press) -> bool:
+        if self.is_muted(press.time) or not self.saw_question(press):
+            return False
+        if press.key == CLICK and press.silence < QUIET_BEFORE_CLICK:
+            return False
+        if self._within_call:
+            return press.silence >= QUIET_WITHIN_CALL
+        return min(press.silence, press.time - self.opened_at) >= QUIET

@@ -1,0 +1,138 @@
+"""The one door for keys, clicks and pastes. Each is judged here before any widget sees it."""
+
+import asyncio
+import inspect
+import re
+from typing import Any
+
+from textual import events
+from textual.app import App
+from textual.errors import NoWidget
+from textual.message import Message
+from textual.screen import Screen
+
+from cua_tui.ui.commands import QUIT, Care, Command
+from cua_tui.ui.gate import CLICK, QUIET, Gate, Press
+from cua_tui.ui.running import Exit
+from cua_tui.ui.screens.base import Deed, Keyed
+from cua_tui.ui.widgets.bars import KeyBar
+
+# Some terminals report these as keys, and the Shift of "!" must not break the silence before it.
+_MODIFIER = re.compile(r".*_(shift|control|alt|super|hyper|meta|lock)")
+_TOO_SOON = "Ignored: that came too soon, or was held. Press it again."
+
+
+def now() -> float:
+    """The clock that stamps events, which differs between platforms."""
+    return Message().time
+
+
+class GatedApp(App[Exit]):
+    def __init__(self) -> None:
+        super().__init__()
+        self.gate = Gate()
+        self._focused_at = -QUIET
+
+    def terminal_used(self) -> None:
+        raise NotImplementedError
+
+    def escape_heard(self) -> None:
+        raise NotImplementedError
+
+    def do_quit(self) -> None:
+        raise NotImplementedError
+
+    def open_gate(self, screen: Screen[Any], *, within_call: bool = False) -> None:
+        if self.screen is screen:
+            self.gate.open(now(), within_call=within_call)
+
+    def unmute(self) -> None:
+        self.gate.unmute(now())
+
+    def push_screen(self, *arguments: Any, **options: Any) -> Any:
+        self.gate.shut()
+        return super().push_screen(*arguments, **options)
+
+    def pop_screen(self) -> Any:
+        self.gate.shut()
+        return super().pop_screen()
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.AppFocus):
+            self._focused_at = event.time
+        arrives = isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
+        if not arrives or await self._lets_through(event):
+            await super().on_event(event)
+
+    async def _lets_through(self, event: events.Event) -> bool:
+        match event:
+            case events.Key(key=key) if _MODIFIER.fullmatch(key):
+                return False
+            case events.Key(key=key):
+                key = key.lower()
+            case events.MouseDown():
+                key = CLICK
+            case events.Paste():
+                key = "paste"
+            case _:
+                return not self.gate.is_muted(event.time)
+        press = self.gate.hear(key, event.time)
+        if key in QUIT.keys:
+            self.do_quit()
+            return False
+        if key == "escape":
+            self.escape_heard()
+        if not self.gate.is_muted(event.time):
+            self.terminal_used()
+        elif key != "escape":
+            return False
+        if not isinstance(screen := self.screen, Keyed):
+            return False
+        is_click = isinstance(event, events.MouseDown)
+        command = self._clicked(event) if is_click else screen.command_for(key)
+        if command:
+            await self._route(screen, command, press)
+        return command is None
+
+    def _clicked(self, event: events.Event) -> Command | None:
+        """The click that brings the terminal to the front is not aimed at a key."""
+        assert isinstance(event, events.MouseDown)
+        try:
+            bar, _ = self.get_widget_at(event.x, event.y)
+        except NoWidget:
+            return None
+        if isinstance(bar, KeyBar) and event.button == 1 and event.time - self._focused_at > QUIET:
+            return bar.command_at(event.x - bar.content_region.x)
+        return None
+
+    async def _route(self, screen: Keyed[Any], command: Command, press: Press) -> None:
+        early = not self.gate.saw_question(press)
+        if command.care == Care.GATED and self.gate.admits(press):
+            # Through the queue, so that whatever has already arrived is heard first.
+            later = asyncio.get_running_loop().call_later
+            later(press.probation, self.call_later, self._confirm, screen, command, press)
+        elif command.care == Care.GATED or (command.care == Care.SEEN and early):
+            screen.hint(_TOO_SOON)
+        elif screen.focused and screen.is_typing:
+            # Behind the characters that the box has yet to take, and ahead of any that follow.
+            done = asyncio.Event()
+            if screen.focused.call_later(done.set):
+                await done.wait()
+            await self.carry_out(screen, command)
+        else:
+            await self.carry_out(screen, command)
+
+    async def _confirm(self, screen: Keyed[Any], command: Command, press: Press) -> None:
+        """A new prompt or screen shuts the gate, so a press cannot outlive what it answered."""
+        if self.gate.latest is press and self.gate.admits(press):
+            await self.carry_out(screen, command)
+        elif self.screen is screen:
+            screen.hint(_TOO_SOON)
+
+    async def carry_out(self, screen: Keyed[Any], command: Command) -> None:
+        if self.screen is screen and command in screen.commands():
+            await self.perform(screen.deed(command))
+
+    async def perform(self, deed: Deed | None) -> None:
+        if deed and inspect.isawaitable(result := deed()):
+            await result

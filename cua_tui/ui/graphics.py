@@ -1,0 +1,83 @@
+"""Turning a picture into what this terminal can draw.
+
+Importing this asks the terminal what that is, which only works before the app has started.
+"""
+
+import logging
+from dataclasses import dataclass, field
+
+from PIL import Image
+from rich.color import Color
+from rich.segment import Segment
+from rich.style import Style
+from textual.geometry import Region, Size
+from textual.strip import Strip
+from textual_image import renderable
+from textual_image._sixel import image_to_sixels
+from textual_image._terminal import get_cell_size
+
+from cua_tui.core.markers import CURRENT, OTHER
+from cua_tui.core.ports import Images
+from cua_tui.ui.shots import Shot
+
+logging.getLogger("textual_image").addHandler(logging.NullHandler())
+CELL = get_cell_size()
+SIXEL = renderable.Image is renderable.SixelImage
+KITTY = renderable.Image is renderable.TGPImage
+_KITTY_CELLS = 290
+
+
+@dataclass
+class Drawing:
+    region: Region
+    """The cells that it covers, within the space that it was drawn for."""
+    strips: list[Strip] = field(default_factory=list)
+    sixels: str = ""
+    kitty: renderable.TGPImage | None = None
+
+
+def draw(shot: Shot, images: Images, space: Size) -> Drawing | None:
+    """The slow part, which belongs on a thread."""
+    image = shot.picture(images, markers=SIXEL or KITTY)
+    if image is None:
+        return None
+    room = min(space.width, _KITTY_CELLS) * CELL.width, space.height * CELL.height
+    scale = min(room[0] / image.width, room[1] / image.height)
+    width, height = max(1, int(image.width * scale)), max(1, int(image.height * scale))
+    columns, lines = -(-width // CELL.width), -(-height // CELL.height)
+    region = Region((space.width - columns) // 2, (space.height - lines) // 2, columns, lines)
+    if not (SIXEL or KITTY):
+        return Drawing(region, _half_cells(image, region.size, shot))
+    # Sixels come in bands of six rows, and a partial band would spill into the next line.
+    image = image.resize((width, max(6, height - height % 6)), Image.Resampling.HAMMING)
+    if SIXEL:
+        return Drawing(region, sixels=image_to_sixels(image))
+    return Drawing(region, kitty=renderable.TGPImage(image, columns, lines))
+
+
+def _half_cells(image: Image.Image, size: Size, shot: Shot) -> list[Strip]:
+    """Drawn markers would blur away at this size, so they are characters instead."""
+    data = image.resize((size.width, size.height * 2), Image.Resampling.BOX).tobytes()
+    pixels = [Color.from_rgb(*data[at : at + 3]) for at in range(0, len(data), 3)]
+    cells = [
+        [
+            Segment("▀", Style.from_color(pixels[at], pixels[at + size.width]))
+            for at in range(2 * y * size.width, (2 * y + 1) * size.width)
+        ]
+        for y in range(size.height)
+    ]
+
+    def pin(x: float, y: float, label: str, colour: str) -> None:
+        cell_row = cells[min(max(int(y * size.height), 0), size.height - 1)]
+        left = max(min(int(x * size.width), size.width - len(label)), 0)
+        style = Style(color="#ffffff", bgcolor=colour, bold=True)
+        for at, character in enumerate(label[: size.width], left):
+            cell_row[at] = Segment(character, style)
+
+    if shot.zoom:
+        pin(0.5, 0.5, "+", CURRENT)
+    for index, action in sorted(enumerate(shot.actions), key=lambda pair: pair[0] == shot.current):
+        colour = CURRENT if shot.current in (index, None) else OTHER
+        for step, (x, y) in reversed(list(enumerate(action.points))):
+            pin(x / image.width, y / image.height, "•" if step else str(index + 1), colour)
+    return [Strip(cell_row, size.width).simplify() for cell_row in cells]

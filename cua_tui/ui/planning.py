@@ -1,0 +1,65 @@
+"""A re-run's plan while the operator looks it over, changes its text and marks steps."""
+
+from dataclasses import dataclass, replace
+
+from rich.text import Text
+
+from cua_tui.core.actions import Action, Type
+from cua_tui.core.plan import PlanStep
+from cua_tui.core.screen import describe_window
+from cua_tui.core.text import quoted
+from cua_tui.ui.details import Block, Page, action_text
+from cua_tui.ui.ink import Line, count, line
+
+
+@dataclass
+class PlanDraft:
+    steps: list[PlanStep]
+    cursor: int = 0
+
+    @property
+    def step(self) -> PlanStep:
+        return self.steps[self.cursor]
+
+    @property
+    def typing(self) -> Type | None:
+        """The current step's action, if its text can be edited."""
+        action = self.step.action
+        return action if isinstance(action, Type) and not action.private else None
+
+    def move(self, by: int) -> None:
+        self.cursor = max(0, min(self.cursor + by, len(self.steps) - 1))
+
+    def toggle_mark(self) -> None:
+        self.steps[self.cursor] = replace(self.step, marked=not self.step.marked)
+
+    def edit(self, action: Action) -> None:
+        if self.typing and action != self.typing:
+            recorded = self.step.recorded_text or self.typing.text
+            changes = replace(self.step, action=action, recorded_text=recorded, substituted=())
+            self.steps[self.cursor] = changes
+
+    def question(self) -> str:
+        unasked = sum(not (step.marked or step.must_ask) for step in self.steps)
+        return f"{unasked} of {count(len(self.steps), 'step')} will run unasked while they match."
+
+    def page(self) -> Page:
+        page, previous = Page("Plan", focus=self.cursor), ""
+        digits = len(str(self.steps[-1].number))
+        for index, step in enumerate(self.steps):
+            body = action_text(step.action) if step.action else line(f"By hand. {step.note}").body
+            if isinstance(step.action, Type):
+                for start, end in step.substituted:
+                    body.highlight_words([quoted(step.action.text[start:end])[1:-1]], "changed")
+            window = describe_window(step.target.window) if step.target else previous
+            if window != previous:
+                body.append(f"  → {window}", "accent")
+            if step.must_ask or step.marked:
+                body.append(f"  asks: {step.must_ask or 'marked'}", "warn")
+            mark, previous = "▸" if index == self.cursor else " ", window
+            gutter = Text.assemble((mark, "key"), (f" {step.number:>{digits}} ", "muted"))
+            lines = [Line(gutter, body)]
+            if step.recorded_text is not None:
+                lines.append(line(f"was {quoted(step.recorded_text)}", "muted", " " * len(gutter)))
+            page.blocks.append(Block(lines))
+        return page

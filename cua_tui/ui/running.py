@@ -1,0 +1,74 @@
+"""One live session from opening to closing, in a task that no widget owns."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from cua_tui.core.errors import CuaError
+from cua_tui.core.events import Ending
+from cua_tui.core.ports import Operator
+from cua_tui.core.records import Message, State
+from cua_tui.ui.services import Live, Opener
+
+_STOP_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class Exit:
+    ending: Ending | None = None
+    """None if no session ran."""
+    session_id: str | None = None
+    error: str = ""
+    answer: str = ""
+    """The model's final answer, verbatim: pass it through `visible` before printing it."""
+
+
+class Watcher(Operator, Protocol):
+    def attach(self, live: Live) -> None: ...
+
+
+class Running:
+    def __init__(
+        self, opener: Opener, watcher: Watcher, on_end: Callable[["asyncio.Task[Exit]"], object]
+    ) -> None:
+        self.live: Live | None = None
+        self.closing = False
+        self._loop: asyncio.Task[Ending] | None = None
+        self.task = asyncio.create_task(self._run(opener, watcher))
+        self.task.add_done_callback(on_end)
+
+    @property
+    def is_acting(self) -> bool:
+        record = self.live.loop.supervisor.session.batch.current if self.live else None
+        return record is not None and bool(record.indexes(State.RUNNING))
+
+    async def close(self) -> None:
+        """Let a running action record how far it got, then leave the opener's context."""
+        if not self.closing:
+            self.closing = True
+            if self.live and self.is_acting:
+                self.live.loop.supervisor.stop.set()
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(_STOP_SECONDS):
+                        while self.is_acting and not self.task.done():
+                            await asyncio.sleep(0.01)
+            (self._loop or self.task).cancel()
+        await asyncio.wait([self.task])
+
+    async def _run(self, opener: Opener, watcher: Watcher) -> Exit:
+        try:
+            async with opener(watcher) as live:
+                self.live = live
+                watcher.attach(live)
+                self._loop = asyncio.create_task(live.loop.run())
+                with contextlib.suppress(asyncio.CancelledError):
+                    await self._loop
+        except CuaError as error:
+            return Exit("failed", self.live.id if self.live else None, str(error))
+        session = live.loop.supervisor.session
+        said = (
+            e.text for e in session.timeline[::-1] if isinstance(e, Message) and e.kind == "answer"
+        )
+        return Exit(live.loop.ending, live.id, answer=next(said, "") if session.answered else "")

@@ -1,0 +1,127 @@
+"""Where a task is typed, or a saved session opened."""
+
+import asyncio
+from collections.abc import Callable
+from datetime import datetime
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Vertical
+
+from cua_tui.core.errors import CuaError
+from cua_tui.core.recording import Summary
+from cua_tui.core.text import clipped, visible
+from cua_tui.ui.ink import count, line
+from cua_tui.ui.screens.base import Keyed, Offers
+from cua_tui.ui.screens.dialogs import TextDialog
+from cua_tui.ui.services import Opener
+from cua_tui.ui.widgets.bars import KeyBar, Note
+from cua_tui.ui.widgets.chooser import Chooser, Option
+from cua_tui.ui.widgets.editor import Editor
+
+_KEY_NEEDED = (
+    "No API key was found. Paste one to check it and keep it in the system keyring. "
+    "`cua-tui demo` needs none."
+)
+
+
+class HomeScreen(Keyed[None]):
+    SECTIONS = ("Sessions", "Anywhere")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._task_box = Editor(placeholder="What should the model do on this computer?")
+        self._sessions: Chooser[Summary] = Chooser((), "Filter")
+        self._note = Note(id="message", limit=4)
+
+    def compose(self) -> ComposeResult:
+        name = Text.assemble(("cua-tui", "key"), ("  The model proposes. You decide.", "muted"))
+        self._task_box.border_title, self._sessions.border_title = "New task", "Saved sessions"
+        yield Vertical(Note(line(name)), self._task_box, self._note, self._sessions, id="home")
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.set_focus(self._task_box)
+
+    def on_screen_resume(self) -> None:
+        self.cua.set_title("Home")
+        self.show_keys()
+        self.run_worker(self._list_sessions())
+
+    async def _list_sessions(self) -> None:
+        try:
+            summaries = await asyncio.to_thread(self.cua.services.sessions)
+        except CuaError as error:
+            self.hint(str(error))
+            return
+        self._sessions.options = [_option(summary) for summary in summaries]
+        self._sessions.empty = "Nothing matches" if summaries else "None yet"
+        self._sessions.action_move(0)
+
+    def hint(self, text: str) -> None:
+        self._note.show(*([line(text, "bad", "✗ ")] if text else []))
+
+    def offers(self) -> Offers:
+        listing = self.focused is self._sessions.box
+        return super().offers() | {
+            "start": not listing,
+            "view": listing,
+            "resume": listing,
+            "switch": "new task" if listing else True,
+        }
+
+    def do_switch(self) -> None:
+        self.set_focus(self._task_box if self.focused is self._sessions.box else self._sessions.box)
+
+    def do_start(self) -> None:
+        if task := self._task_box.value.strip():
+            self._begin(lambda: self.cua.services.start(task))
+
+    def do_resume(self) -> None:
+        if summary := self._openable():
+            self._begin(lambda: self.cua.services.resume(summary.id))
+
+    def do_view(self) -> None:
+        if summary := self._openable():
+            self.run_worker(self._view(summary), group="open", exclusive=True)
+
+    def on_chosen(self) -> None:
+        self.do_view()
+
+    def _openable(self) -> Summary | None:
+        summary = self._sessions.chosen
+        self.hint(summary.problem if summary else "")
+        return summary if summary and not summary.problem else None
+
+    async def _view(self, summary: Summary) -> None:
+        try:
+            self.cua.replay(await asyncio.to_thread(self.cua.services.read, summary.id))
+        except CuaError as error:
+            self.hint(str(error))
+
+    def _begin(self, opener: Callable[[], Opener]) -> None:
+        self.hint("")
+        self.run_worker(self._begin_with_key(opener), group="open", exclusive=True)
+
+    async def _begin_with_key(self, opener: Callable[[], Opener]) -> None:
+        services = self.cua.services
+        try:
+            if await asyncio.to_thread(services.needs_key):
+                dialog = TextDialog("API key", _KEY_NEEDED, "save", masked=True)
+                if not (key := await self.app.push_screen_wait(dialog)):
+                    return
+                self._note.show(line("Checking the key…", "muted"))
+                await asyncio.to_thread(services.save_key, key)
+        except CuaError as error:
+            self.hint(str(error))
+        else:
+            self.hint("")
+            self.cua.begin(opener)
+
+
+def _option(summary: Summary) -> Option[Summary]:
+    task = visible(" ".join(clipped(summary.task, 300).split())) or "(no task)"
+    state = "unreadable" if summary.problem else summary.ending or "open"
+    when = datetime.fromtimestamp(summary.started).strftime("%Y-%m-%d %H:%M")
+    aside = f"{state:<10} {count(summary.steps, 'step'):>9}  {when}"
+    return Option(summary, task, aside, f"{summary.id} {summary.model} {summary.origin}")

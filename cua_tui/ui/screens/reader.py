@@ -1,0 +1,70 @@
+"""A page in full, to scroll through. The help is one."""
+
+from collections.abc import Collection
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from cua_tui.ui import ink
+from cua_tui.ui.commands import SECTIONS
+from cua_tui.ui.details import Page, text_page
+from cua_tui.ui.ink import Line, line
+from cua_tui.ui.screens.base import Dialog, Offers
+
+_GLOBAL_KEYS = {
+    "Shift+Shift": "Approve the action on show (both Shift keys, by default)",
+    "Esc": "Stop, while input is being sent",
+}
+
+
+class _Scroller(ScrollView, can_focus=True):
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page, self._width = page, 0
+        self._rows: list[Strip] = []
+
+    def on_resize(self) -> None:
+        width, dark = self.scrollable_content_region.width, self.app.current_theme.dark
+        if width != self._width:
+            blocks = [ink.rows(block.lines, width, dark) for block in self._page.blocks]
+            self._width, self._rows = width, [strip for block in blocks for strip in block]
+            self.virtual_size = Size(width, len(self._rows))
+            self.scroll_to(y=sum(map(len, blocks[: self._page.focus])), animate=False)
+
+    def render_line(self, y: int) -> Strip:
+        y += self.scroll_offset.y
+        strip = self._rows[y] if y < len(self._rows) else Strip([])
+        return strip.adjust_cell_length(self.size.width).apply_style(self.rich_style)
+
+
+class Reader(Dialog[None]):
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self.heading, self._page = page.title, page
+
+    def body(self) -> ComposeResult:
+        yield _Scroller(self._page)
+
+    def offers(self) -> Offers:
+        return {"cancel": "close"}
+
+
+def help_page(sections: Collection[str]) -> Page:
+    tables = {
+        section: [(c.key or "palette", c.help) for c in SECTIONS[section]] for section in sections
+    }
+    lines = []
+    if "Decide" in sections:
+        tables["From any window"] = list(_GLOBAL_KEYS.items())
+        lines += [
+            line("Enter and Esc never approve, nor does an early or held key.", "muted"),
+            line(""),
+        ]
+    for section, table in tables.items():
+        lines.append(line(section, "bold"))
+        lines += [Line(Text(f" {key:<12}", "key"), Text(does)) for key, does in table]
+        lines.append(line(""))
+    return text_page("Keys", *lines[:-1])

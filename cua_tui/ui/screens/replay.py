@@ -1,0 +1,152 @@
+"""A saved session, to step through, play and search."""
+
+import asyncio
+from itertools import chain
+
+from textual.timer import Timer
+
+from cua_tui.core.errors import CuaError
+from cua_tui.core.recording import Recording
+from cua_tui.core.records import CallRecord, Entry, ServerCall
+from cua_tui.core.session import Session
+from cua_tui.ui.ink import Line, count, line
+from cua_tui.ui.running import Exit
+from cua_tui.ui.screens.base import Offers
+from cua_tui.ui.screens.dialogs import TextDialog
+from cua_tui.ui.screens.session import SessionScreen
+from cua_tui.ui.wording import server_call
+
+PLAY_SECONDS = 1.0
+_ORIGINS = {
+    "demo": "A demo: the model was scripted",
+    "rerun": "A re-run of a saved session",
+    "import": "Imported: decisions are as the file reports them",
+}
+
+
+class ReplayScreen(SessionScreen):
+    SECTIONS = ("Replay", "Look", "Anywhere")
+
+    def __init__(self, recording: Recording) -> None:
+        super().__init__()
+        self._recording, self._query = recording, ""
+        self.session_id, self.images = recording.id, recording.images
+        self._player: Timer | None = None
+
+    def on_mount(self) -> None:
+        self.redraw()
+        self.run_worker(self._load())
+
+    async def _load(self) -> None:
+        try:
+            self.session = await asyncio.to_thread(Session.fold, self._recording.events)
+        except CuaError as error:
+            self.cua.finish(Exit(session_id=self.session_id, error=str(error)))
+            return
+        if origin := _ORIGINS.get(self.session.start.origin):
+            self.banner.show(line(origin, "warn"))
+        self.select(0)
+        self.do_next_call()
+
+    def state(self) -> tuple[str, str, Line]:
+        entry = None if self.selected is None else self.session.timeline[self.selected]
+        calls = len(self.session.calls)
+        at = f"Call {entry.number} of {calls}" if isinstance(entry, CallRecord) else ""
+        about = f"{at or count(calls, 'call')} · {self.session.ending or 'no ending recorded'}"
+        return (
+            "PLAYING" if self._player else "REPLAY",
+            "accent",
+            line(about if entry else "", "muted"),
+        )
+
+    def offers(self) -> Offers:
+        loaded = self.selected is not None
+        return super().offers() | {
+            **dict.fromkeys(("previous_call", "next_call", "search"), loaded),
+            "play": loaded and ("pause" if self._player else "play"),
+            "jump": bool(self.session.calls),
+            "find_next": bool(self._query),
+            "now": loaded and "last",
+            "resume": self.session_id is not None,
+            "leave": self.cua.home is not None,
+        }
+
+    def _step(self, by: int) -> bool:
+        timeline, start = self.session.timeline, self.selected or 0
+        onward = range(start + by, len(timeline) if by > 0 else -1, by)
+        found = next((index for index in onward if isinstance(timeline[index], CallRecord)), None)
+        self.select(start + by * len(timeline) if found is None else found)
+        return found is not None
+
+    def do_previous_call(self) -> None:
+        self._step(-1)
+
+    def do_next_call(self) -> None:
+        self._step(1)
+
+    def do_now(self) -> None:
+        self.select(len(self.session.timeline))
+
+    def do_play(self) -> None:
+        if self._player:
+            self._player.stop()
+            self._player = None
+        else:
+            if self.selected == len(self.session.timeline) - 1:
+                self.selected = 0
+            self._player = self.set_interval(PLAY_SECONDS, self._advance)
+        self.redraw()
+
+    def _advance(self) -> None:
+        if self._player and self.app.screen is self and not self._step(1):
+            self.do_play()
+
+    async def do_jump(self) -> None:
+        about = f"A call's number, from 1 to {len(self.session.calls)}."
+        await self.app.push_screen(TextDialog("Jump", about, "jump"), self._jump)
+
+    def _jump(self, text: str | None) -> None:
+        calls = self.session.calls
+        if text and text.isdecimal() and len(text) < 10 and 1 <= int(text) <= len(calls):
+            self.select(self.session.timeline.index(calls[int(text) - 1]))
+        elif text:
+            self.hint(f"There is no such call: they run from 1 to {len(calls)}.")
+
+    async def do_search(self) -> None:
+        about = "Searches messages, actions, windows, checks, reasons and output."
+        await self.app.push_screen(TextDialog("Search", about, "find"), self._search)
+
+    def _search(self, text: str | None) -> None:
+        if text:
+            self._query = text.casefold()
+            self.do_find_next()
+
+    def do_find_next(self) -> None:
+        timeline, after = self.session.timeline, (self.selected or 0) + 1
+        for index in chain(range(after, len(timeline)), range(after)):
+            if self._query in _words(timeline[index]).casefold():
+                self.selected = index
+                self.hint("")
+                return
+        self.hint("Nothing matches.")
+
+    def do_resume(self) -> None:
+        if session_id := self.session_id:
+            self.cua.begin(lambda: self.cua.services.resume(session_id))
+
+    def do_leave(self) -> None:
+        self.cua.finish(Exit())
+
+
+def _words(entry: Entry) -> str:
+    if isinstance(entry, ServerCall):
+        return f"{server_call(entry)} {entry.output or ''}"
+    if not isinstance(entry, CallRecord):
+        return entry.text
+    words = [entry.rejection, *(check.describe() for check in entry.call.checks)]
+    for action in entry.actions:
+        words += [action.proposed.describe(), action.action.describe(), action.state, action.reason]
+        for run in action.runs:
+            words += [run.target.window.describe()] if run.target and run.target.window else []
+            words += [str(run.result.output)] if run.result and run.result.output else []
+    return "\n".join(words)

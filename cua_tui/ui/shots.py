@@ -1,0 +1,70 @@
+"""Which pictures go with a prompt or a call, and making them."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from io import BytesIO
+
+from PIL import Image
+
+from cua_tui.core.actions import Action
+from cua_tui.core.markers import marked, zoomed
+from cua_tui.core.ports import Images
+from cua_tui.core.prompts import Prompt
+from cua_tui.core.records import CallRecord
+from cua_tui.core.screen import Frame, Point
+from cua_tui.ui.details import what_was_sent
+
+
+@dataclass(frozen=True)
+class Shot:
+    title: str
+    frame: Frame | None
+    actions: tuple[Action, ...] = ()
+    current: int | None = None
+    zoom: Point | None = None
+    absent: str = "No screenshot yet"
+    """What to say when there is no frame."""
+
+    def picture(self, images: Images, *, markers: bool = True) -> Image.Image | None:
+        """None if it is missing or broken. It blocks, so call it from a thread."""
+        png = images.get(self.frame.image) if self.frame else None
+        image = _decoded(png) if png else None
+        if image and self.zoom:
+            return zoomed(image, self.zoom)
+        return marked(image, self.actions, self.current) if image and markers else image
+
+
+@lru_cache(maxsize=4)
+def _decoded(png: bytes) -> Image.Image | None:
+    try:
+        return Image.open(BytesIO(png), formats=("PNG", "JPEG", "WEBP", "GIF")).convert("RGB")
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        return None
+
+
+def prompt_shots(prompt: Prompt, record: CallRecord) -> list[Shot]:
+    frame, before = prompt.situation.frame, prompt.situation.before
+    actions = tuple(entry.action for entry in record.actions)
+    if prompt.kind == "check":
+        return [Shot("Screen", frame, actions)]
+    index = prompt.index
+    if prompt.situation.is_preview:
+        return [Shot("Would be sent", frame)]
+    screen, points = Shot("Screen", frame, actions, index), actions[index].points
+    if before and points:
+        return [Shot("Before", before, zoom=points[0]), Shot("Now", frame, zoom=points[0]), screen]
+    if before:
+        return [Shot("Before", before), Shot("Now", frame, actions, index)]
+    if points:
+        return [screen, Shot("Target", frame, zoom=points[0])]
+    clicks = [n for n in range(index) if actions[n].points and not actions[n].only_looks]
+    if clicks and actions[index].needs_focus:
+        title = f"Target of {clicks[-1] + 1}"
+        return [screen, Shot(title, frame, zoom=actions[clicks[-1]].points[0])]
+    return [screen]
+
+
+def call_shots(record: CallRecord) -> list[Shot]:
+    actions = tuple(entry.action for entry in record.actions)
+    sent = Shot("After, as sent", record.after, absent=what_was_sent(record))
+    return [Shot("Before", record.seen, actions), sent] if record.seen else [sent]

@@ -1,0 +1,1 @@
+"""The parts of a screen. They draw what they are given."""

@@ -1,0 +1,103 @@
+"""A list under a box that filters it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Generic, TypeVar
+
+from rich.text import Text
+from textual import events, message
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical
+from textual.strip import Strip
+from textual.widgets import Input
+
+from cua_tui.ui.widgets.rows import Rows
+
+T = TypeVar("T")
+
+
+class Box(Input):
+    def on_mount(self) -> None:
+        self.cursor_blink, self.select_on_focus = False, False
+
+
+@dataclass(frozen=True)
+class Option(Generic[T]):
+    value: T
+    label: str
+    aside: str = ""
+    keywords: str = ""
+
+
+class Chosen(message.Message):
+    pass
+
+
+class Chooser(Vertical, Generic[T]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("up", "move(-1)"),
+        ("down", "move(1)"),
+        ("pageup", "move(-10)"),
+        ("pagedown", "move(10)"),
+    ]
+
+    def __init__(self, options: Sequence[Option[T]], placeholder: str, query: str = "") -> None:
+        super().__init__()
+        self.options, self.index, self.empty = options, 0, "Nothing matches"
+        self.box, self._list = Box(query, placeholder, compact=True), _List(self)
+
+    def compose(self) -> ComposeResult:
+        yield self.box
+        yield self._list
+
+    @property
+    def matches(self) -> list[Option[T]]:
+        words = self.box.value.casefold().split()
+        texts = ((o, f"{o.label} {o.aside} {o.keywords}".casefold()) for o in self.options)
+        return [option for option, text in texts if all(word in text for word in words)]
+
+    @property
+    def chosen(self) -> T | None:
+        return (
+            matches[min(self.index, len(matches) - 1)].value if (matches := self.matches) else None
+        )
+
+    def on_input_changed(self) -> None:
+        self.action_move(-self.index)
+
+    def action_move(self, by: int) -> None:
+        self.index = max(0, min(self.index + by, len(self.matches) - 1))
+        self._list.redraw()
+
+
+class _List(Rows, Generic[T]):
+    def __init__(self, chooser: Chooser[T]) -> None:
+        super().__init__()
+        self._chooser, self._top = chooser, 0
+
+    def lay_out(self, width: int, height: int) -> list[Strip]:
+        matches, index = self._chooser.matches, self._chooser.index
+        self._top = min(max(self._top, index - height + 1), index)
+        strips = []
+        for number, option in enumerate(matches[self._top : self._top + height], self._top):
+            aside = Text(f" {option.aside}", "muted")
+            aside.truncate(width * 3 // 5, overflow="ellipsis")
+            label = Text(f"{'▸' if number == index else ' '} {option.label}")
+            label.truncate(width - aside.cell_len, overflow="ellipsis", pad=True)
+            text = Text.assemble(label, aside, style="chosen" if number == index else "")
+            strips.append(self.row(text))
+        return strips or [self.row(Text(f"  {self._chooser.empty}", "muted"))]
+
+    def on_click(self, event: events.Click) -> None:
+        chooser, index = self._chooser, self._top + event.y
+        if index < len(chooser.matches):
+            chooser.action_move(index - chooser.index)
+            self.screen.set_focus(chooser.box)
+            self.post_message(Chosen())
+
+    def on_mouse_scroll_up(self) -> None:
+        self._chooser.action_move(-1)
+
+    def on_mouse_scroll_down(self) -> None:
+        self._chooser.action_move(1)

@@ -1,0 +1,126 @@
+"""Screenshots on the terminal. They are decoded, marked, scaled and encoded on a thread."""
+
+import asyncio
+from dataclasses import dataclass, replace
+
+from rich.control import Control
+from rich.segment import ControlType, Segment
+from rich.style import Style
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Container, Horizontal
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.strip import Strip
+
+from cua_tui.core.ports import Images
+from cua_tui.core.screen import Point
+from cua_tui.ui import ink
+from cua_tui.ui.graphics import Drawing, draw
+from cua_tui.ui.shots import Shot
+from cua_tui.ui.widgets.rows import Rows
+
+
+class Picture(Rows):
+    @dataclass
+    class Pointed(Message):
+        point: Point
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._wanted: tuple[Shot, Images] | None = None
+        self._drawn: tuple[Shot, Size] | None = None
+        self._drawing: Drawing | None = None
+        self.job: asyncio.Task[None] | None = None
+
+    def show(self, shot: Shot, images: Images) -> None:
+        self._wanted = replace(shot, title=""), images
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        if self.job is None or self.job.done():
+            self.job = asyncio.create_task(self._catch_up())
+
+    def on_unmount(self) -> None:
+        self._wanted = None
+        self._replace(None)
+
+    async def _catch_up(self) -> None:
+        """One picture at a time, skipping any that were asked for in between."""
+        while self._wanted and self.size.area and self._drawn != (self._wanted[0], self.size):
+            (shot, images), size = self._wanted, self.size
+            drawing = await asyncio.to_thread(draw, shot, images, size)
+            if self._wanted:
+                self._replace(drawing)
+                self._drawn = shot, size
+                self.redraw()
+
+    def forget(self) -> None:
+        self._wanted = self._drawn = None
+        self._replace(None)
+        self.redraw()
+
+    def _replace(self, drawing: Drawing | None) -> None:
+        if self._drawing and self._drawing.kitty:
+            self._drawing.kitty.cleanup()
+        if drawing and drawing.kitty:
+            options = self.app.console.options.update_dimensions(*drawing.region.size)
+            drawing.strips = Strip.from_lines(self.app.console.render_lines(drawing.kitty, options))
+        self._drawing = drawing
+
+    def lay_out(self, width: int, height: int) -> list[Strip]:
+        if self._drawn is None or self._drawn[1] != self.size:
+            return []
+        if self._drawing is None:
+            shot = self._drawn[0]
+            words = "This image is missing or broken" if shot.frame else shot.absent
+            strips = ink.rows([ink.line(words, "muted")], width, self.dark)
+            centred = [Strip.blank((width - strip.cell_length) // 2) + strip for strip in strips]
+            return [Strip([])] * ((height - len(strips)) // 2) + centred
+        region = self._drawing.region
+        return [Strip([])] * region.y + [Strip.blank(region.x) + s for s in self._drawing.strips]
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        strips, drawing = super().render_lines(crop), self._drawing
+        current = self._drawn is not None and self._drawn[1] == self.size
+        if not (strips and drawing and drawing.sixels and current and self.screen.is_active):
+            return strips
+        # Sixels take no cells: they go out after the blank rows that they cover.
+        move = Control.move_to(*(self.region.offset + drawing.region.offset)).segment.text
+        codes = Segment(f"\x1b7{move}{drawing.sixels}\x1b8", Style(), [(ControlType.HOME,)])
+        return [*strips[:-1], Strip([*strips[-1], codes], strips[-1].cell_length)]
+
+    def on_click(self, event: events.Click) -> None:
+        shot = self._drawn[0] if self._drawn else None
+        if shot and shot.frame and not shot.zoom and self._drawing:
+            region, size = self._drawing.region, shot.frame.size
+            if region.contains(event.x, event.y):
+                x = (event.x - region.x + 0.5) / region.width * size.width
+                y = (event.y - region.y + 0.5) / region.height * size.height
+                self.post_message(self.Pointed(Point(int(x), int(y))))
+
+
+class Stage(Horizontal):
+    """Up to three pictures side by side, each in a titled frame."""
+
+    def compose(self) -> ComposeResult:
+        for place in ("first", "second", "third"):
+            yield Container(Picture(), classes=f"frame {place} unused")
+
+    def show(self, shots: list[Shot], images: Images) -> None:
+        beside_screen = len(shots) == 2 and shots[0].zoom is None
+        for index, frame in enumerate(self.children):
+            picture, shot = frame.query_one(Picture), shots[index] if index < len(shots) else None
+            if shot:
+                if frame.border_title != shot.title:
+                    frame.border_title = shot.title
+                frame.set_class(beside_screen and shot.zoom is not None, "zoom")
+                picture.show(shot, images)
+            elif not frame.has_class("unused"):
+                picture.forget()
+            frame.set_class(shot is None, "unused")
+
+    async def drawn(self) -> None:
+        for picture in self.query(Picture):
+            picture.on_resize()
+        await asyncio.gather(*(asyncio.shield(p.job) for p in self.query(Picture) if p.job))

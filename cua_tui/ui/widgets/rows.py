@@ -1,0 +1,37 @@
+"""The base of the widgets that lay out their own rows, and only those that are in view."""
+
+from rich.text import Text
+from textual.geometry import Size
+from textual.strip import Strip
+from textual.widget import Widget
+
+from cua_tui.ui import ink
+
+
+class Rows(Widget):
+    ALLOW_SELECT = False
+    _laid: tuple[Size, bool, list[Strip]] | None = None
+
+    @property
+    def dark(self) -> bool:
+        return self.app.current_theme.dark
+
+    def lay_out(self, width: int, height: int) -> list[Strip]:
+        raise NotImplementedError
+
+    def row(self, text: Text) -> Strip:
+        return ink.row(text, self.size.width, self.dark)
+
+    def redraw(self, *, layout: bool = False) -> None:
+        self._laid = None
+        self.refresh(layout=layout)
+
+    def laid_rows(self) -> list[Strip]:
+        if self._laid is None or self._laid[:2] != (self.size, self.dark):
+            self._laid = self.size, self.dark, self.lay_out(*self.size)
+        return self._laid[2]
+
+    def render_line(self, y: int) -> Strip:
+        strips = self.laid_rows()
+        strip = strips[y] if y < len(strips) else Strip([])
+        return strip.adjust_cell_length(self.size.width).apply_style(self.rich_style)

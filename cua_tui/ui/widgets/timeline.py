@@ -1,0 +1,90 @@
+"""The session's entries. It is anchored to one entry, so its length costs nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rich.text import Text
+from textual import events, message
+from textual.strip import Strip
+
+from cua_tui.core.records import CallRecord, Entry, Message
+from cua_tui.ui import ink
+from cua_tui.ui.widgets.rows import Rows
+from cua_tui.ui.wording import summary
+
+_DRAFT_CHARACTERS = 600
+
+
+class Timeline(Rows):
+    BORDER_TITLE = "Timeline"
+
+    @dataclass
+    class Picked(message.Message):
+        index: int
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._entries: Sequence[Entry] = ()
+        self._drafts: Sequence[Entry] = ()
+        self._selected: int | None = None
+        self._top = 0
+        self._owners: list[int] = []
+
+    def show(self, entries: Sequence[Entry], drafts: Sequence[Entry], selected: int | None) -> None:
+        """With nothing selected, it follows the end."""
+        self._entries, self._drafts, self._selected = entries, drafts, selected
+        self.border_subtitle = "" if selected is None else f"{selected + 1}/{len(entries)}"
+        self.redraw()
+
+    def lay_out(self, width: int, height: int) -> list[Strip]:
+        total = len(self._entries) + len(self._drafts)
+        anchor = total - 1 if self._selected is None else self._selected
+        # Walk up no further than the old top, so that a selection in view stays put.
+        floor = 0 if self._selected is None else min(self._top, anchor)
+        laid: list[tuple[int, Strip]] = []
+        for index in range(anchor, floor - 1, -1):
+            if len(laid) >= height:
+                break
+            laid[:0] = self._entry_rows(index, width, height)
+        laid = laid[-height:]
+        for index in range(anchor + 1, total):
+            if len(laid) >= height:
+                break
+            laid += self._entry_rows(index, width, height)
+        self._owners = [index for index, _ in laid]
+        self._top = self._owners[0] if laid else 0
+        return [strip for _, strip in laid]
+
+    def _entry_rows(self, index: int, width: int, height: int) -> list[tuple[int, Strip]]:
+        drafted = index - len(self._entries)
+        entry = self._entries[index] if drafted < 0 else self._drafts[drafted]
+        if drafted >= 0 and isinstance(entry, Message):
+            latest = Message(entry.kind, entry.text[-_DRAFT_CHARACTERS:])
+            return [(index, strip) for strip in ink.rows([summary(latest)], width, self.dark)]
+        limit = min(3 if isinstance(entry, CallRecord) else 6, max(height, 1))
+        strips = ink.rows([summary(entry)], width, self.dark, limit)
+        if len(strips) > limit:
+            strips[limit - 1 :] = [strips[limit - 1].crop(0, width - 1) + self.row(Text("…"))]
+        if index == self._selected:
+            style = next(
+                iter(self.row(Text(" ", "reverse" if self.app.no_color else "chosen")))
+            ).style
+            strips = [
+                s.adjust_cell_length(width).apply_style(style) if style else s for s in strips
+            ]
+        return [(index, strip) for strip in strips]
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset is not None and offset.y < len(self._owners):
+            self.post_message(self.Picked(self._owners[offset.y]))
+
+    def on_mouse_scroll_up(self) -> None:
+        self._move(-1)
+
+    def on_mouse_scroll_down(self) -> None:
+        self._move(1)
+
+    def _move(self, by: int) -> None:
+        start = len(self._entries) if self._selected is None else self._selected
+        self.post_message(self.Picked(start + by))

@@ -1,0 +1,111 @@
+"""A session's entries in a few words each, for the timeline and the status line."""
+
+from itertools import groupby
+
+from rich.text import Text
+
+from cua_tui.core.actions import Action, Command, Function, Keypress, Type, Unreadable
+from cua_tui.core.records import CallRecord, Entry, Message, Notice, ServerCall, State
+from cua_tui.core.session import Session
+from cua_tui.core.text import clipped, quoted, visible
+from cua_tui.ui.ink import Line, line
+
+MARKS = {
+    State.PENDING: (" ", ""),
+    State.APPROVED: ("•", "good"),
+    State.RUNNING: ("»", "accent"),
+    State.DONE: ("✓", "good"),
+    State.FAILED: ("✗", "bad"),
+    State.STOPPED: ("■", "warn"),
+    State.DENIED: ("✗", "bad"),
+    State.SKIPPED: ("–", "muted"),
+}
+LEVELS = {"info": ("muted", "· "), "warning": ("warn", "⚠ "), "error": ("bad", "✗ ")}
+_VOICES = {
+    "operator": ("accent", "› "),
+    "by_hand": ("accent", "› "),
+    "commentary": ("", "  "),
+    "reasoning": ("aside", "  "),
+    "answer": ("bold", "◆ "),
+}
+_BRIEF = 2_000
+
+
+def summary(entry: Entry) -> Line:
+    match entry:
+        case CallRecord():
+            return _call_summary(entry)
+        case Message():
+            text = f"By hand. {entry.text}" if entry.kind == "by_hand" else entry.text
+            return line(clipped(text.strip(), _BRIEF), *_VOICES[entry.kind])
+        case Notice():
+            return line(clipped(entry.text, _BRIEF), *LEVELS[entry.level])
+        case ServerCall():
+            return line(clipped(server_call(entry), _BRIEF), "muted", "↗ ")
+
+
+def server_call(entry: ServerCall) -> str:
+    name = str(entry.item.get("type")).removesuffix("_call").replace("_", " ").capitalize()
+    status = str(entry.item.get("status") or "reported").replace("_", " ")
+    match entry.item.get("action") or entry.item:
+        case {"query": about} | {"url": about} | {"name": about}:
+            return f"{name}, {status}: {about}"
+        case {"commands": list(parts)} | {"queries": list(parts)}:
+            return f"{name}, {status}: {'; '.join(map(str, parts))}"
+    return f"{name}, {status}"
+
+
+def totals(session: Session) -> list[str]:
+    usage = session.usage
+    tokens = usage.input_tokens + usage.output_tokens
+    size = f"{tokens / 1e6:.1f}M" if tokens >= 1e6 else f"{round(tokens / 1e3)}k"
+    parts = [visible(session.start.model), f"step {session.steps}" if session.steps else ""]
+    parts += [f"{size if tokens >= 1000 else tokens} tokens" if tokens else ""]
+    parts += ["" if usage.cost is None else f"~${usage.cost:.2f}"]
+    return [part for part in parts if part]
+
+
+def _call_summary(record: CallRecord) -> Line:
+    briefs = (_brief(entry.action) for entry in record.actions[:20])
+    runs = [(words, len(list(same))) for words, same in groupby(briefs)]
+    text = ", ".join(words if times == 1 else f"{words} ×{times}" for words, times in runs)
+    text += f", and {len(record.actions) - 20} more" if len(record.actions) > 20 else ""
+    mark, style, verdict = _verdict(record)
+    body = Text(text[:1].upper() + text[1:], "bold" if mark == "▸" else "")
+    if verdict:
+        body = Text.assemble((f"{visible(clipped(verdict, 200))} · ", style), (body.plain, "muted"))
+    return Line(Text.assemble((f"{mark} ", style), (f"{record.number} ", "muted")), body)
+
+
+def _verdict(record: CallRecord) -> tuple[str, str, str]:
+    if record.has_open_actions or record.indexes(State.RUNNING):
+        return "▸", "key", ""
+    if record.cancelled or record.rejection:
+        return "✗", "bad", "Cancelled" if record.cancelled else "Rejected"
+    for entry in record.actions:
+        if entry.may_have_run:
+            return "?", "warn", "May have run"
+        if entry.state == State.DENIED:
+            return "✗", "bad", f"Denied: {entry.reason}" if entry.reason else "Denied"
+        if entry.state in (State.FAILED, State.STOPPED):
+            return *MARKS[entry.state], entry.state.capitalize()
+    if record.indexes(State.SKIPPED):
+        return "–", "muted", "Partly run" if record.began else "Not run"
+    return "✓", "good", ""
+
+
+def _brief(action: Action) -> str:
+    match action:
+        case Type(private=True):
+            return "type privately"
+        case Type():
+            return f"type {quoted(clipped(action.text, 24))}"
+        case Keypress():
+            return action.describe().removeprefix("Press ")
+        case Command():
+            return f"$ {visible(clipped(action.text, 40))}"
+        case Function():
+            return f"call {visible(clipped(action.name, 40))}"
+        case Unreadable():
+            return "invalid"
+    return action.type.replace("_", "-")

@@ -1,0 +1,217 @@
+"""The real app on the real loop, with fakes behind the ports and a clock that tests can skip."""
+
+import asyncio
+import contextlib
+import time
+
+from PIL import Image, ImageDraw
+from textual import events
+
+from cua_tui.core import events as ev
+from cua_tui.core.recording import Recording
+from cua_tui.core.tool import Tool
+from cua_tui.ui.app import CuaApp
+from cua_tui.ui.gated import now
+from cua_tui.ui.screens.live import LiveScreen
+from cua_tui.ui.services import Live
+from cua_tui.ui.widgets.picture import Stage
+from tests.support.fakes import Rig, ScriptedModel
+from tests.support.wire import SCREENSHOT, computer
+
+KEY_NAMES = {"!": "exclamation_mark", "?": "question_mark", "/": "slash", " ": "space"}
+
+
+def practice_picture():
+    picture = Image.new("RGB", (800, 450), "white")
+    draw = ImageDraw.Draw(picture)
+    draw.rectangle((0, 0, 799, 49), "#204080")
+    draw.rectangle((600, 0, 799, 449), "black")
+    return picture
+
+
+class FakePresence:
+    def __init__(self):
+        self.offered, self.current, self.uses = [], None, 0
+
+    async def offer(self, prompt):
+        self.offered.append(prompt)
+        self.current = answer = asyncio.get_running_loop().create_future()
+        return await answer
+
+    @property
+    def showing(self):
+        return self.current is not None and not self.current.done()
+
+    def terminal_used(self):
+        self.uses += 1
+
+
+class EchoTool(Tool):
+    """Takes shell and function calls, and runs nothing."""
+
+    def __init__(self):
+        self.declaration, self.ran = {"type": "shell"}, []
+
+    def handles(self, call):
+        return call.kind in ("shell_call", "function_call")
+
+    async def run(self, review):
+        from cua_tui.core.prompts import Situation
+
+        async def situate(index):
+            return Situation()
+
+        while approved := await review.decide(situate):
+            for index in approved:
+                review.begin(index)
+                self.ran.append(review.record.actions[index].action)
+                outcome = {"type": "exit", "exit_code": 0}
+                review.finish(
+                    index, output={"stdout": "3 rows\n", "stderr": "", "outcome": outcome}
+                )
+
+
+class Stand:
+    """Services and an opener. Unless `fresh`, the model has already seen the screen."""
+
+    def __init__(self, *turns, fresh=False, label="", picture=None, **options):
+        self.model, self.presence, self.tool = ScriptedModel(*turns), FakePresence(), EchoTool()
+        self.fresh, self.label, self.options = fresh, label, options
+        self.picture = picture or practice_picture()
+        self.rig, self.left, self.asked, self.summaries, self.key = None, 0, [], [], "present"
+
+    @contextlib.asynccontextmanager
+    async def opener(self, operator):
+        self.rig = rig = Rig(self.model, operator, tools=[self.tool], **self.options)
+        rig.desktop.picture = self.picture
+        if not self.fresh:
+            rig.supervisor.emit(ev.Looked(frame=await rig.desktop.capture()))
+        live = {"loop": rig.loop, "images": rig.images, "presence": self.presence}
+        yield Live(id="s1", label=self.label, **live)
+        self.left += 1
+
+    def start(self, task):
+        self.asked.append(("start", task))
+        return self.opener
+
+    def resume(self, session_id):
+        self.asked.append(("resume", session_id))
+        return self.opener
+
+    def fork(self, session_id, call_number):
+        self.asked.append(("fork", session_id, call_number))
+        return self.opener
+
+    def sessions(self):
+        return self.summaries
+
+    def read(self, session_id):
+        return self.recording
+
+    def needs_key(self):
+        return not self.key
+
+    def save_key(self, key):
+        self.key = key
+
+    @property
+    def performed(self):
+        return [aim.action for aim in self.rig.desktop.performed if aim]
+
+    def events(self, kind):
+        return [event for event in self.rig.events if isinstance(event, kind)]
+
+
+class Hands:
+    """Sends input as the terminal's driver does, stamped with whatever time the test needs."""
+
+    def __init__(self, pilot):
+        self.pilot, self.app, self.clock = pilot, pilot.app, 0.0
+
+    async def until(self, condition):
+        deadline = time.monotonic() + 30
+        while not (result := condition()):
+            assert time.monotonic() < deadline, f"gave up waiting; the screen is:\n{self.text}"
+            assert self.app._exception is None, self.app._exception
+            await asyncio.sleep(0.005)
+        return result
+
+    @property
+    def text(self):
+        if not self.app.screen_stack:
+            return ""
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    async def see(self, *texts):
+        await self.until(lambda: (shown := self.text) and all(text in shown for text in texts))
+
+    async def prompt(self, kind="action", index=None):
+        def waiting():
+            screen = self.app.screen
+            prompt = screen.prompt if isinstance(screen, LiveScreen) else None
+            right = prompt and prompt.kind == kind and index in (None, prompt.index)
+            return right and self.app.gate.is_open and prompt
+
+        return await self.until(waiting)
+
+    def send(self, event, after=2.0, at=None):
+        """By default, a good while after both the last input and the present."""
+        self.clock = event.time = max(self.clock, now()) + after if at is None else at
+        event.set_sender(self.app)
+        self.app.post_message(event)
+
+    def key(self, key, **when):
+        self.send(events.Key(KEY_NAMES.get(key, key), key if len(key) == 1 else None), **when)
+
+    async def press(self, *keys, **when):
+        for key in keys:
+            self.key(key, **when)
+            await self.settle()
+
+    async def type(self, text):
+        for character in text:
+            self.key(character, after=0.01)
+        await self.settle()
+
+    async def click(self, text, **when):
+        rows = self.text.split("\n")
+        y = max(number for number, row in enumerate(rows) if text in row)
+        place = {"x": rows[y].index(text), "y": y, "delta_x": 0, "delta_y": 0, "button": 1}
+        for kind in (events.MouseDown, events.MouseUp):
+            self.send(kind(None, **place, shift=False, meta=False, ctrl=False), **when)
+        await self.settle()
+
+    async def settle(self):
+        """Until the input has been judged, its probation included."""
+        for waits in (False, True):
+            heard = asyncio.Event()
+            delay = self.app.gate.latest.probation if waits else 0
+            asyncio.get_running_loop().call_later(delay, self.app.call_later, heard.set)
+            await self.until(lambda: heard.is_set() or self.app._exit)  # noqa: B023
+
+    async def answer(self, key, kind="action", index=None):
+        await self.prompt(kind, index)
+        await self.press(key)
+
+    async def still(self):
+        await self.pilot.pause()
+        for screen in self.app.screen_stack:
+            for stage in screen.query(Stage):
+                await stage.drawn()
+        await self.pilot.pause()
+
+
+@contextlib.asynccontextmanager
+async def running(stand, size=(120, 36), **how):
+    app = CuaApp(stand, **(how or {"opener": stand.opener}))
+    async with app.run_test(size=size) as pilot:
+        yield Hands(pilot)
+
+
+async def recorded(*turns, answers):
+    from tests.support.fakes import ScriptedOperator
+
+    rig = Rig(ScriptedModel(computer(SCREENSHOT), *turns), ScriptedOperator(*answers))
+    rig.desktop.picture = practice_picture()
+    await rig.run()
+    return Recording("s0", rig.events, rig.images)
