@@ -4,20 +4,21 @@ import asyncio
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from functools import partial
 
 from cua_tui.core.actions import Action
 from cua_tui.core.desktop import Aim, Change, Outcome
+from cua_tui.core.errors import CuaError
 from cua_tui.core.events import Noticed
 from cua_tui.core.ports import Images
 from cua_tui.core.prompts import Decision, Prompt
-from cua_tui.core.screen import Crop, Frame, Mask, Target
+from cua_tui.core.screen import Crop, Frame, Mask, Rect, Target
 from cua_tui.core.stop import Stop
 from cua_tui.core.supervisor import Supervisor
 from cua_tui.desktop import whereabouts
 from cua_tui.desktop.link import Link, start_worker
 from cua_tui.desktop.messages import (
     Cancel,
-    Chosen,
     EscapeHeard,
     ImageNeeded,
     Locked,
@@ -31,10 +32,10 @@ from cua_tui.desktop.settings import DesktopSettings
 class RealDesktop:
     """Implements `core.desktop.Desktop` and `core.desktop.Presence`."""
 
-    def __init__(self, link: Link, images: Images, supervisor: Supervisor) -> None:
-        self._link, self._images, self._supervisor = link, images, supervisor
+    def __init__(self, link: Link, images: Images) -> None:
+        self._link, self._images = link, images
         self._last_prompt: Prompt | None = None
-        self.chords: Mapping[str, str] = {}
+        self.chords: Mapping[str, str] = link.greeting
         """The global keys in words, under "approve", "rest" and "terminal"."""
 
     async def problem(self, action: Action) -> str | None:
@@ -42,26 +43,30 @@ class RealDesktop:
         return problem
 
     async def capture(self) -> Frame:
-        frame: Frame
-        frame, png = await self._link.ask("capture")
+        captured: tuple[Frame, bytes] = await self._link.ask("capture")
+        frame, png = captured
         self._images.hold(png)
         return frame
 
     async def prepare(self, aims: Sequence[Aim], *, patient: bool) -> Change | None:
-        change: Change | None
         self._last_prompt = None
         try:
-            change = await self._link.ask("prepare", aims, patient, None)
+            return await self._prepare(aims, patient, None)
         except ImageNeeded:
             png = await asyncio.to_thread(self._images.get, aims[0].frame.image)
             if png is None:
                 return Change(0, "The picture that this was decided on is no longer stored.")
-            change = await self._link.ask("prepare", aims, patient, png)
+            return await self._prepare(aims, patient, png)
+
+    async def _prepare(
+        self, aims: Sequence[Aim], patient: bool, png: bytes | None
+    ) -> Change | None:
+        change: Change | None = await self._link.ask("prepare", aims, patient, png)
         return change
 
     async def locate(self, aim: Aim) -> Target:
-        target: Target
-        target, crops = await self._link.ask("locate", aim)
+        located: tuple[Target, list[tuple[Rect, bytes]]] = await self._link.ask("locate", aim)
+        target, crops = located
         return replace(target, crops=tuple(Crop(self._images.hold(p), rect) for rect, p in crops))
 
     async def perform(self, aim: Aim | None, stop: Stop) -> Outcome:
@@ -78,6 +83,10 @@ class RealDesktop:
                     self._link.send(Cancel(number))
             outcome: Outcome = await reply
             return outcome
+        except CuaError:
+            if aim and not aim.conceal:
+                await self._link.let_go(aim.action)
+            raise
         finally:
             stopped.cancel()
             reply.cancel()
@@ -98,17 +107,6 @@ class RealDesktop:
     def terminal_used(self) -> None:
         self._link.tell("terminal_used")
 
-    def _pushed(self, message: object) -> None:
-        match message:
-            case Chosen():
-                self._link.resolve(message.offer, message.decision)
-            case EscapeHeard():
-                self._supervisor.escape_heard()
-            case Locked():
-                self._supervisor.stop.set("the screen was locked")
-            case Noticed():
-                self._supervisor.emit(message)
-
 
 @asynccontextmanager
 async def open_desktop(
@@ -126,13 +124,15 @@ async def open_desktop(
     """
     clues = await asyncio.to_thread(whereabouts.find) if environment is None else None
     setup = Setup(settings=settings, whereabouts=clues, only_title=only_title)
-    async with start_worker(setup, environment) as link:
-        desktop = RealDesktop(link, images, supervisor)
-        _, ready = link.expect(0)
-        reading = asyncio.create_task(link.read(desktop._pushed))
-        try:
-            desktop.chords = await ready
-            yield desktop
-        finally:
-            reading.cancel()
-            await asyncio.wait((reading,))
+    async with start_worker(setup, environment, partial(_pushed, supervisor)) as link:
+        yield RealDesktop(link, images)
+
+
+def _pushed(supervisor: Supervisor, message: object) -> None:
+    match message:
+        case EscapeHeard():
+            supervisor.escape_heard()
+        case Locked():
+            supervisor.stop.set("the screen was locked")
+        case Noticed():
+            supervisor.emit(message)

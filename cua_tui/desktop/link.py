@@ -12,9 +12,13 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from typing import IO, Any
 
+from cua_tui.core.actions import Action
 from cua_tui.core.errors import CuaError
 from cua_tui.core.text import clipped, visible
 from cua_tui.desktop.messages import HEADER, Cancel, Reply, Request, Setup, pack
+from cua_tui.desktop.settings import DesktopSettings
+
+Environment = Mapping[str, str]
 
 _OF_THE_DISPLAY = re.compile(r"DISPLAY|XAUTHORITY|WAYLAND_DISPLAY|DBUS_SESSION_BUS_ADDRESS|XDG_\w+")
 _OF_THE_SYSTEM = re.compile(
@@ -24,7 +28,7 @@ _OF_THE_SYSTEM = re.compile(
 _SECONDS_TO_LEAVE = 10
 
 
-def worker_environment(display: Mapping[str, str] | None) -> dict[str, str]:
+def worker_environment(display: Environment | None) -> dict[str, str]:
     """Only what is known to be needed, so that no credential comes along under any name."""
     sources = (_OF_THE_SYSTEM, os.environ), (_OF_THE_DISPLAY, display or os.environ)
     kept = {k: v for names, source in sources for k, v in source.items() if names.fullmatch(k)}
@@ -33,8 +37,12 @@ def worker_environment(display: Mapping[str, str] | None) -> dict[str, str]:
 
 
 class Link:
-    def __init__(self, process: asyncio.subprocess.Process, errors: IO[bytes]) -> None:
-        self._process, self._errors = process, errors
+    def __init__(
+        self, process: asyncio.subprocess.Process, errors: IO[bytes], display: Environment | None
+    ) -> None:
+        self._process, self._errors, self._display = process, errors, display
+        self.greeting: Any = None
+        """The reply to the setup."""
         self._ids = itertools.count(1)
         self._waiting: dict[int, asyncio.Future[Any]] = {}
         self._failure: CuaError | None = None
@@ -72,6 +80,14 @@ class Link:
             self.send(Cancel(number))
             raise
 
+    async def let_go(self, action: Action) -> None:
+        """A worker that was killed outright released nothing, so another does it."""
+        if self._process.returncode:
+            setup = Setup(settings=DesktopSettings(), abandoned=action)
+            with suppress(CuaError):
+                async with start_worker(setup, self._display, lambda _: None):
+                    pass
+
     async def read(self, pushed: Callable[[object], None]) -> None:
         stdout = self._process.stdout
         assert stdout
@@ -103,7 +119,10 @@ class Link:
 
 
 @asynccontextmanager
-async def start_worker(setup: Setup, display: Mapping[str, str] | None) -> AsyncIterator[Link]:
+async def start_worker(
+    setup: Setup, display: Environment | None, pushed: Callable[[object], None]
+) -> AsyncIterator[Link]:
+    """`pushed` gets each message that is not a reply."""
     detached: dict[str, Any] = {"start_new_session": True}
     if sys.platform == "win32":
         detached = {"creationflags": subprocess.CREATE_NO_WINDOW}
@@ -117,18 +136,23 @@ async def start_worker(setup: Setup, display: Mapping[str, str] | None) -> Async
             limit=1 << 23,
             **detached,
         )
+        link = Link(process, errors, display)
+        _, greeting = link.expect(0)
+        reading = asyncio.create_task(link.read(pushed))
         try:
-            link = Link(process, errors)
             link.send(setup)
+            link.greeting = await greeting
             yield link
         finally:
-            await _dismiss(process)
+            reading.cancel()
+            await _dismiss(process, reading)
 
 
-async def _dismiss(process: asyncio.subprocess.Process) -> None:
+async def _dismiss(process: asyncio.subprocess.Process, reading: asyncio.Task[None]) -> None:
     """A closed pipe makes it release what it holds, restore the terminal and leave."""
     assert process.stdin
     process.stdin.close()
+    await asyncio.wait((reading,))
     try:
         await asyncio.wait_for(process.communicate(), _SECONDS_TO_LEAVE)
     except TimeoutError:

@@ -5,7 +5,7 @@ import struct
 from dataclasses import dataclass, field
 from typing import Any
 
-from cua_tui.core.prompts import Decision
+from cua_tui.core.actions import Action
 from cua_tui.core.screen import Point, Window
 from cua_tui.desktop.settings import DesktopSettings
 from cua_tui.desktop.whereabouts import Whereabouts
@@ -26,6 +26,8 @@ class Setup:
     whereabouts: Whereabouts | None = None
     """None when our terminal is not on this display."""
     only_title: str | None = None
+    abandoned: Action | None = field(default=None, repr=False)
+    """What a worker was sending when it was killed. This one only lets go of it, and leaves."""
 
 
 @dataclass(frozen=True)
@@ -62,12 +64,6 @@ class Locked:
     pass
 
 
-@dataclass(frozen=True)
-class Chosen:
-    offer: int
-    decision: Decision
-
-
 @dataclass(frozen=True, kw_only=True)
 class Item:
     """One undecided action of an offer."""
@@ -82,6 +78,7 @@ class Item:
 @dataclass(frozen=True, kw_only=True)
 class Offer:
     id: int
+    """A chord's decision is the reply with this id."""
     items: tuple[Item, ...] = ()
     """The action being asked about, then those after it. Empty for other prompts."""
     warnings: tuple[str, ...] = ()

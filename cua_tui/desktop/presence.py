@@ -12,7 +12,7 @@ from cua_tui.desktop.camera.scene import Scene
 from cua_tui.desktop.chords import Chords
 from cua_tui.desktop.hands import Gesture, Hands
 from cua_tui.desktop.markers import markers, rect_of
-from cua_tui.desktop.messages import Chosen, Offer
+from cua_tui.desktop.messages import Offer, Reply
 from cua_tui.desktop.seam import Platform
 from cua_tui.desktop.stage import Stage
 from cua_tui.desktop.view import View
@@ -121,7 +121,7 @@ class Presence:
         else:
             return
         self._decides_in_terminal = False
-        self.watch.push(Chosen(offer.id, decision))
+        self.watch.push(Reply(offer.id, decision))
         self.withdraw(offer.id)
 
     def _busy_elsewhere(self) -> bool:
