@@ -1,0 +1,116 @@
+"""The checks of the desktop, the terminal and the keyring."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+
+from cua_tui import vault
+from cua_tui.core.errors import CuaError
+from cua_tui.core.screen import Point
+from cua_tui.desktop import virtual
+from cua_tui.desktop.chords import Chords
+from cua_tui.desktop.doctor import Finding, examine
+from cua_tui.desktop.doctor.rehearsal import rehearse
+from cua_tui.desktop.doctor.sight import grab, monitors
+from cua_tui.desktop.platforms import open_platform
+from cua_tui.desktop.seam import Platform
+from cua_tui.desktop.settings import DesktopSettings
+
+_NUDGES = 5
+
+
+def examine_desktop(settings: DesktopSettings, *, with_input: bool) -> Iterator[Finding]:
+    with ExitStack() as opened:
+        try:
+            platform = open_platform()
+            opened.callback(platform.close)
+            found = _display(platform)
+        except CuaError as error:
+            yield Finding("Display", "failed", str(error))
+            for subject in ("Permissions", "Capture", "Global keys", *["Input"] * with_input):
+                yield Finding(subject, "skipped", "It needs the display.")
+            return
+        yield Finding("Display", "ok", found)
+        yield examine("Permissions", lambda: _permissions(platform))
+        yield examine("Capture", lambda: _capture(settings.monitor))
+        yield examine("Global keys", lambda: _global_keys(platform, settings))
+        if with_input:
+            yield from rehearse(platform)
+
+
+def examine_surroundings() -> Iterator[Finding]:
+    if sys.platform == "linux":
+        yield examine("Virtual desktop", _virtual, needed=False)
+    yield examine("Terminal graphics", _graphics, needed=False)
+    yield examine("Keyring", _keyring, needed=False)
+
+
+def _display(platform: Platform) -> str:
+    if platform.windows.locked():
+        raise CuaError("The screen is locked or its saver is on; unlock it.")
+    sizes = ", ".join(f"{area.width}x{area.height}" for area in monitors()[0])
+    count = len(platform.windows.stack())
+    return f"{sizes}, with {count} window{'s' * (count != 1)}"
+
+
+def _permissions(platform: Platform) -> str:
+    """A system that forbids input tends to ignore it silently, so move the pointer by a pixel."""
+    pointer = platform.pointer
+    for _ in range(_NUDGES):
+        start = pointer.position()
+        aside = Point(start.x + (-1 if start.x % 2 else 1), start.y)
+        pointer.move(aside)
+        time.sleep(0.02)
+        moved = pointer.position() == aside
+        pointer.move(start)
+        if moved:
+            return "input is accepted"
+    raise CuaError(
+        "The pointer does not follow our input; keep the mouse still, "
+        "and allow this terminal to control the computer."
+    )
+
+
+def _capture(monitor: int | None) -> str:
+    every, primary = monitors()
+    if monitor is not None and not 1 <= monitor <= len(every):
+        raise CuaError(
+            f"There is no monitor {monitor}; set desktop.monitor to {len(every)} or less."
+        )
+    area = primary if monitor is None else every[monitor - 1]
+    picture = grab(area)
+    if not picture.getbbox():
+        raise CuaError("The screen came out all black; allow this terminal to record the screen.")
+    return f"monitor {every.index(area) + 1} gives {picture.width}x{picture.height} pixels"
+
+
+def _global_keys(platform: Platform, settings: DesktopSettings) -> str:
+    chords = Chords.of(settings, platform.approve_chord)
+    platform.listener.start(lambda _: None)
+    return f"listening; approve with {chords.approve.describe()}"
+
+
+def _virtual() -> str:
+    if problem := virtual.obstacle():
+        raise CuaError(problem)
+    return "--virtual has the programs that it needs"
+
+
+def _graphics() -> str:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise CuaError("This is not a terminal; run it in the one that you will use.")
+    from textual_image import renderable  # Importing it questions the terminal.
+
+    protocols = {renderable.SixelImage: "Sixel", renderable.TGPImage: "Kitty's graphics protocol"}
+    if renderable.Image not in protocols:
+        raise CuaError(
+            "Screenshots will be coarse blocks; for sharp ones, use a terminal "
+            "with Sixel or Kitty graphics, outside tmux."
+        )
+    return protocols[renderable.Image]
+
+
+def _keyring() -> str:
+    vault.read("doctor")
+    return "it answers"
