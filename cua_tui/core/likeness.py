@@ -66,7 +66,7 @@ def same_target(before: Image.Image, after: Image.Image, point: Point | None) ->
     differing = _differing_edges(old, new)
     pixels = {divmod(n, old.width)[::-1] for n, on in enumerate(differing.tobytes()) if on}
     centre = point and Point(point.x - left, point.y - top)
-    return _only_decoration(list(_blots(pixels, centre)))
+    return _only_decoration(list(_blots(pixels, centre)), ImageChops.difference(old, new))
 
 
 def _is_veiled(old: Image.Image, new: Image.Image) -> bool:
@@ -139,7 +139,7 @@ def _counts(pixel: tuple[int, int], point: Point) -> bool:
     return across <= _MIDDLE_WIDTH // 2 or down <= _ROW_HEIGHT // 2
 
 
-def _only_decoration(blots: list[Pixels]) -> bool:
+def _only_decoration(blots: list[Pixels], difference: Image.Image) -> bool:
     """Lines and outlines break up at corners and descenders, so they excuse what lies on them."""
     shapes = [(blot, _bounds(blot)) for blot in blots if len(blot) > _SPECK]
     outlines = [box for blot, box in shapes if _is_outline(blot, box)]
@@ -147,7 +147,7 @@ def _only_decoration(blots: list[Pixels]) -> bool:
     return all(
         box in outlines
         or box in underlines
-        or _is_upright_bar(blot, box)
+        or _is_upright_bar(box, difference)
         or any(box.height <= 4 and abs(box.bottom - line.bottom) <= 1 for line in underlines)
         or any(_on_rim(blot, outline) for outline in outlines)
         for blot, box in shapes
@@ -159,9 +159,14 @@ def _bounds(blot: Pixels) -> Rect:
     return Rect(min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1)
 
 
-def _is_upright_bar(blot: Pixels, box: Rect) -> bool:
-    full = sum(count >= box.height - 1 for count in Counter(x for x, _ in blot).values())
-    return box.height >= _SHORTEST_CARET and box.width <= 4 and 2 * full >= box.width
+def _is_upright_bar(box: Rect, difference: Image.Image) -> bool:
+    """A caret, or one side of an outline. The flag of a 1 makes a column that is only part full."""
+    if box.width > 4 or box.height < _SHORTEST_CARET:
+        return False
+    levels = difference.crop(box.box).tobytes()
+    faint = max(levels) // 8
+    counts = (sum(level > faint for level in levels[x :: box.width]) for x in range(box.width))
+    return box.width == 1 or all(count == 0 or count > box.height / 2 for count in counts)
 
 
 def _is_underline(blot: Pixels, box: Rect) -> bool:

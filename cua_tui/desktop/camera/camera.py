@@ -8,41 +8,44 @@ from PIL import Image
 
 from cua_tui.core.desktop import Aim
 from cua_tui.core.errors import CuaError
-from cua_tui.core.likeness import same_target
 from cua_tui.core.screen import Frame, Rect
+from cua_tui.desktop.camera import settling
+from cua_tui.desktop.camera.comparing import Comparer, Seen
 from cua_tui.desktop.camera.darkroom import Darkroom, Print, encode
 from cua_tui.desktop.camera.lens import POLL, Lens, read_monitors
-from cua_tui.desktop.camera.rects import within, without
+from cua_tui.desktop.camera.rects import without
+from cua_tui.desktop.camera.repaint import Repaint
 from cua_tui.desktop.camera.restless import Restless
 from cua_tui.desktop.camera.scene import Scene
-from cua_tui.desktop.camera.settling import (
-    ECHO,
-    REPAINT,
-    SCREENSHOT,
-    SECRET,
-    Settling,
-    pace_between,
-)
 from cua_tui.desktop.camera.shot import Shot
-from cua_tui.desktop.camera.signs import is_activity
-from cua_tui.desktop.camera.targets import Targets
+from cua_tui.desktop.camera.targets import Targets, is_click
 from cua_tui.desktop.camera.watch import Watch
 
-_REMEMBERED = 4
-_HEAD_START = 0.07
+_REMEMBERED_FRAMES = 4
+_IDLE_SHARE = 0.012
+_IDLE_SAVED_UP = 5.0
+"""Seconds of unused share, which let it learn quickly after a step."""
+_ENCODING_HEAD_START = 0.07
 _BLACK = "The screen came out all black; run `cua-tui doctor` to check the permission to capture."
 
 
 class Camera:
-    def __init__(self, scene: Callable[[], Scene], cancelled: Callable[[], bool]) -> None:
-        self._lens, self._darkroom = Lens(scene, cancelled), Darkroom()
+    def __init__(
+        self,
+        scene: Callable[[], Scene],
+        cancelled: Callable[[], bool],
+        make_lens: Callable[[Callable[[], Scene], Callable[[], bool]], Lens] = Lens,
+    ) -> None:
+        """A method that waits raises Cancelled once `cancelled()` is true."""
+        self._lens, self._darkroom = make_lens(scene, cancelled), Darkroom()
         self._restless, self._targets = Restless(), Targets()
+        self._repaint = Repaint(self._lens, self._restless)
+        self._comparer = Comparer(self._lens, self._repaint, self._restless)
         self._watch: Watch | None = None
-        self._pictures: dict[str, Image.Image] = {}
-        self._print: Print | None = None
-        self._uncovered: list[Rect] = []
-        self._uncovered_at = self._next_idle = 0.0
+        self._seen: dict[str, Seen] = {}
+        self._unwitnessed: Seen | None = None
         self._sampled: tuple[Shot, Sequence[Rect]] | None = None
+        self._next_sample = 0.0
 
     def monitors(self) -> list[Rect]:
         return read_monitors()[0]
@@ -51,69 +54,57 @@ class Camera:
         return read_monitors()[1]
 
     def idle(self, overlay: Sequence[Rect] = ()) -> None:
+        """Learn what moves by itself. It may be called often, and keeps to its share of a core."""
         start = self._lens.now()
-        if start < self._next_idle:
+        if start < self._next_sample or self._lens.recent():
             return
         try:
-            shot = self._lens.look()
+            self._sample(self._repaint.glance(), tuple(overlay))
         except CuaError:
-            return
-        if self._sampled:
-            earlier, old_overlay = self._sampled
-            self._restless.learn(without(shot.changes_since(earlier), [*overlay, *old_overlay]))
-        self._sampled = shot, overlay
-        self._next_idle = max(self._next_idle, start - 3) + (self._lens.now() - start) / 0.015
+            self._sampled = None  # The next look that matters will report it.
+        cost = self._lens.now() - start
+        self._next_sample = max(self._next_sample, start - _IDLE_SAVED_UP) + cost / _IDLE_SHARE
 
     def uncovered(self, rects: Sequence[Rect]) -> None:
-        self._uncovered += rects
-        self._uncovered_at = self._lens.now()
+        """Something of ours has just left these places, so the next look awaits their repaint."""
+        self._repaint.expect(rects)
 
     def before_input(self, aim: Aim) -> None:
-        self._watch = Watch(aim, self._clear_look(reuse=True), self._restless.moving())
+        self._watch = Watch(aim, self._repaint.recent_look(), self._restless.moving)
         self._targets.note(aim)
-        self._sampled = None
+        self._sampled = self._unwitnessed = None
 
     def after_input(self, aim: Aim) -> None:
         self._lens.latest = None
-        if watch := self._watch:
-            watch.input_ended(self._lens.now(), self._lens.look() if watch.is_gradual else None)
+        if self._watch:
+            self._watch.input_ended(self._lens.now())
 
     def settle(self, next_aim: Aim) -> None:
+        """Wait until the screen is ready for a further action."""
         if watch := self._watch:
-            pace = pace_between(watch.aim.action, next_aim.action)
-            while watch.shot.time < watch.settling.due(pace):
-                self._lens.pause()
-                watch.see(self._clear_look())
-                if pace != ECHO and watch.entered_field():
-                    pace = ECHO
+            pace = settling.pace_between(watch.aim.action, next_aim.action)
+            while not watch.is_settled(pace):
+                self._follow(watch)
+                if pace != settling.ECHO and watch.entered_field():
+                    pace = settling.ECHO
 
     def changed_area(self) -> Rect | None:
-        if not (watch := self._watch):
-            return None
-        while watch.shot.time < watch.settling.due(SECRET):
-            self._lens.pause()
-            watch.see(self._clear_look())
-        return watch.changed_area()
+        """The part of the desktop that the latest input has changed, with a margin."""
+        if watch := self._watch:
+            while not watch.is_settled(settling.SECRET):
+                self._follow(watch)
+        return watch and watch.changed_area()
 
     def capture(self) -> tuple[Frame, bytes]:
-        shot, job = self._clear_look(), None
-        while watch := self._watch:
-            previous = watch.shot
-            if watch.see(shot) or shot.masks != previous.masks:
-                job = None
-            due = watch.settling.due(SCREENSHOT)
-            if shot.time >= due:
-                break
-            if job is None and due - shot.time <= _HEAD_START:
-                job = self._darkroom.develop(shot)
-            self._lens.pause(due - self._lens.now())
-            shot = self._clear_look()
+        shot, job = self._settled()
         if shot.black:
             raise CuaError(_BLACK)
-        self._print = made = self._finish(job or self._darkroom.develop(shot))
-        self._watch = None
-        self._remember(made.digest, made.picture)
-        scene = shot.scene
+        job = job or self._darkroom.develop(shot)
+        while not wait([job], POLL).done:
+            self._lens.pause(0)
+        made, scene = job.result(), shot.scene
+        self._watch, self._repaint.clean, self._sampled = None, shot, (shot, ())
+        self._unwitnessed = self._remember(made.digest, made.picture)
         frame = Frame(
             image=made.digest,
             size=shot.frame_size,
@@ -124,48 +115,63 @@ class Camera:
         return frame, made.png
 
     def remembers(self, frame: Frame) -> bool:
-        return frame.image in self._pictures
+        return frame.image in self._seen
 
     def changed(self, aims: Sequence[Aim], png: bytes | None) -> int | None:
-        shot = self._clear_look()
+        """The position of the first aim whose target differs. `png` is a forgotten frame's."""
+        shot = self._repaint.look()
         for position, aim in enumerate(aims):
             if png and not self.remembers(aim.frame):
                 self._remember(aim.frame.image, Image.open(BytesIO(png)).convert("RGB"))
-            seen = self._pictures.get(aim.frame.image)
-            if seen is None or (shot.area, shot.frame_size) != (aim.frame.area, aim.frame.size):
+            seen = self._seen.get(aim.frame.image)
+            if seen is None or not shot.fits(aim.frame):
                 return position
-            for rect, point in self._targets.spots(aim):
-                if not same_target(seen.crop(rect.box), shot.picture(rect), point):
-                    return position
+            if aim.action.needs_focus and any(map(is_click, aims[:position])):
+                continue
+            if not all(self._comparer.holds(seen, shot, s) for s in self._targets.spots(aim)):
+                return position
         return None
 
     def crops(self, aim: Aim) -> list[tuple[Rect, bytes]]:
-        shot = self._clear_look(reuse=True)
-        if (shot.area, shot.frame_size) != (aim.frame.area, aim.frame.size):
-            return []
-        return [(rect, encode(shot.picture(rect))) for rect, _ in self._targets.spots(aim)]
+        """PNGs of the target as it is now, each with its place in the aim's frame."""
+        shot = self._repaint.recent_look()
+        spots = self._targets.spots(aim) if shot.fits(aim.frame) else []
+        return [(spot.rect, encode(shot.picture(spot.rect))) for spot in spots]
 
-    def _finish(self, job: Future[Print]) -> Print:
-        while not wait([job], POLL).done:
-            self._lens.pause(0)
-        return job.result()
+    def _sample(self, shot: Shot, overlay: Sequence[Rect]) -> None:
+        if self._sampled:
+            earlier, old_overlay = self._sampled
+            self._restless.learn(without(shot.changes_since(earlier), {*overlay, *old_overlay}))
+        self._sampled = shot, overlay
+        if self._unwitnessed:
+            for seen in self._seen.values():
+                seen.witness = shot if seen is self._unwitnessed else None
+            self._unwitnessed = None
 
-    def _remember(self, digest: str, picture: Image.Image) -> None:
-        self._pictures.pop(digest, None)
-        self._pictures[digest] = picture
-        if len(self._pictures) > _REMEMBERED:
-            del self._pictures[next(iter(self._pictures))]
-
-    def _clear_look(self, *, reuse: bool = False) -> Shot:
-        if not self._uncovered:
-            return (reuse and self._lens.recent()) or self._lens.look()
-        shot, settling = self._lens.look(), Settling(self._uncovered_at)
-        while shot.time < settling.due(REPAINT):
-            if self._print and not within(shot.changes_since(self._print.shot), self._uncovered):
-                break
+    def _follow(self, watch: Watch) -> None:
+        if watch.has_looked:
             self._lens.pause()
-            previous, shot = shot, self._lens.look()
-            if is_activity(within(shot.changes_since(previous), self._uncovered)):
-                settling.saw_change(shot.time, large=False)
-        self._uncovered = []
-        return shot
+        watch.see(self._repaint.look())
+
+    def _settled(self) -> tuple[Shot, Future[Print] | None]:
+        """With the encoding of a shot that shows the same, if one was begun during the wait."""
+        shot, job = self._repaint.look(), None
+        while watch := self._watch:
+            if watch.see(shot) and job:
+                job.cancel()
+                job = None
+            if watch.is_settled(settling.SCREENSHOT):
+                break
+            due = watch.due(settling.SCREENSHOT)
+            if job is None and due - shot.time <= _ENCODING_HEAD_START:
+                job = self._darkroom.develop(shot)
+            self._lens.pause(due - self._lens.now())
+            shot = self._repaint.look()
+        return shot, job
+
+    def _remember(self, digest: str, picture: Image.Image) -> Seen:
+        self._seen.pop(digest, None)
+        self._seen[digest] = Seen(picture)
+        if len(self._seen) > _REMEMBERED_FRAMES:
+            del self._seen[next(iter(self._seen))]
+        return self._seen[digest]

@@ -13,7 +13,6 @@ from cua_tui.desktop.camera.shot import Shot
 
 @dataclass(frozen=True)
 class Print:
-    shot: Shot
     picture: Image.Image
     png: bytes
     digest: str
@@ -36,4 +35,4 @@ class Darkroom:
 def _develop(shot: Shot) -> Print:
     picture = shot.picture(Rect(0, 0, *shot.frame_size))
     png = encode(picture)
-    return Print(shot, picture, png, sha256(png).hexdigest())
+    return Print(picture, png, sha256(png).hexdigest())

@@ -13,30 +13,27 @@ _MARGIN = 16
 
 
 class Restless:
-    """Each sample is what changed between two looks that had no input of ours between them."""
-
     def __init__(self) -> None:
         self._samples: deque[list[Rect]] = deque(maxlen=_SAMPLES)
+        self.recurring: list[Rect] = []
+        """Where something has changed several times lately, as a clock does."""
+        self.moving: list[Rect] = []
+        """Those that changed in each of the latest samples, as an animation or a video does."""
 
     def learn(self, changes: Sequence[Rect]) -> None:
+        """Add what changed between two looks that had no input of ours between them."""
         self._samples.append(clusters(changes, _MARGIN))
-
-    def moving(self) -> list[Rect]:
-        """Where something has moved in every one of the latest samples: an animation, a video."""
-        latest = list(self._samples)[-_REPEATS:]
-        return [
-            zone for zone in self.recurring() if all(within(sample, [zone]) for sample in latest)
-        ]
-
-    def recurring(self) -> list[Rect]:
-        """Where something has changed several times lately, as a clock does too."""
         repeated = (
             place
             for sample in self._samples
             for place in sample
             if sum(_has_like(other, place) for other in self._samples) >= _REPEATS
         )
-        return [grown(zone, _MARGIN) for zone in clusters(repeated, _REACH)]
+        self.recurring = [grown(zone, _MARGIN) for zone in clusters(repeated, _REACH)]
+        latest = list(self._samples)[-_REPEATS:]
+        self.moving = [
+            zone for zone in self.recurring if all(within(sample, [zone]) for sample in latest)
+        ]
 
 
 def _has_like(sample: list[Rect], place: Rect) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from PIL import Image, ImageChops
 
-from cua_tui.core.screen import Rect, Size
+from cua_tui.core.screen import Frame, Rect, Size
 from cua_tui.desktop.camera.masking import paint_over
 from cua_tui.desktop.camera.rects import from_box, grown, mapped, within, without
 from cua_tui.desktop.camera.scene import Scene
@@ -43,8 +43,8 @@ class Shot:
     def lines_up_with(self, other: "Shot") -> bool:
         return (self.area, self.bounds) == (other.area, other.bounds)
 
-    def is_copy_of(self, other: "Shot") -> bool:
-        return self.lines_up_with(other) and self._pixels == other._pixels
+    def fits(self, frame: Frame) -> bool:
+        return (self.area, self.frame_size) == (frame.area, frame.size)
 
     def picture(self, part: Rect) -> Image.Image:
         """A part of the frame, given in frame pixels."""

@@ -1,0 +1,65 @@
+"""Looks that wait until nothing is left of what has just gone from the screen.
+
+Without a compositor, a window's pixels stay until whatever was beneath it has painted them over.
+"""
+
+from collections.abc import Sequence
+
+from cua_tui.core.screen import Rect
+from cua_tui.desktop.camera.lens import Lens
+from cua_tui.desktop.camera.rects import within, without
+from cua_tui.desktop.camera.restless import Restless
+from cua_tui.desktop.camera.settling import REPAINT, Settling
+from cua_tui.desktop.camera.shot import Shot
+from cua_tui.desktop.camera.signs import is_activity
+
+
+class Repaint:
+    def __init__(self, lens: Lens, restless: Restless) -> None:
+        self._lens, self._restless = lens, restless
+        self._places: list[Rect] = []
+        self._masks: Sequence[Rect] = ()
+        self._since = 0.0
+        self.clean: Shot | None = None
+        """The latest shot that was sent. A place that looks as it did there needs no wait."""
+
+    def expect(self, places: Sequence[Rect]) -> None:
+        if places:
+            self._places = list(dict.fromkeys([*self._places, *places]))
+            self._since = self._lens.now()
+
+    def glance(self) -> Shot:
+        """A look with no wait, which must not leave the process."""
+        shot = self._lens.look()
+        if shot.time > self._since + REPAINT.cap:
+            self._places = []
+        self.expect(without(self._masks, shot.masks))
+        self._masks = shot.masks
+        return shot
+
+    def recent_look(self) -> Shot:
+        return (not self._places and self._lens.recent()) or self.look()
+
+    def look(self) -> Shot:
+        shot = self.glance()
+        settling = Settling(self._since)
+        while not self._is_clean(shot):
+            self._lens.pause()
+            previous, shot = shot, self.glance()
+            changes = without(shot.changes_since(previous), self._restless.moving)
+            if shot.masks != previous.masks or is_activity(within(changes, self._places)):
+                settling.saw_change(shot.time, large=False)
+            if shot.time >= settling.due(REPAINT):
+                break
+        self._places = []
+        return shot
+
+    def _is_clean(self, shot: Shot) -> bool:
+        places = without(within(self._places, [shot.area]), shot.masks)
+        if not places:
+            return True
+        if self.clean is None or within(places, self.clean.masks):
+            return False
+        if shot.time > self._since + REPAINT.small:
+            places = without(places, self._restless.moving)
+        return not is_activity(within(shot.changes_since(self.clean), places))
