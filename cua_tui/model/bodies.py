@@ -1,0 +1,80 @@
+"""The JSON of each request."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from cua_tui.core.fields import Item
+from cua_tui.core.outputs import with_image
+from cua_tui.core.ports import Images
+from cua_tui.core.thread import Thread, user_message
+from cua_tui.model.history import replayed
+from cua_tui.model.instructions import instructions
+from cua_tui.model.settings import Profile
+
+SUMMARIES, SEALED_REASONING, COMPACTION = "reasoning.summary", "include", "context_management"
+"""Parameters that we can do without, as the service names them when it refuses one."""
+
+
+@dataclass
+class Bodies:
+    profile: Profile
+    images: Images
+    extra_instructions: str
+    _refused: set[str] = field(default_factory=set)
+
+    def do_without(self, param: str) -> str | None:
+        """Stop sending the optional parameter that `param` points to, if it points to one."""
+        for optional in {SUMMARIES, SEALED_REASONING, COMPACTION} - self._refused:
+            if param and (param.startswith(optional) or optional.startswith(f"{param}.")):
+                self._refused.add(optional)
+                return optional
+        return None
+
+    def response(self, thread: Thread, tools: Sequence[Item], conversation: str | None) -> bytes:
+        profile = self.profile
+        body = self._context(thread) | {"stream": True, "store": profile.state != "local"}
+        if conversation:
+            body.pop("previous_response_id", None)
+            body["conversation"] = conversation
+        if profile.background:
+            body["background"] = True
+        if profile.agent:
+            name, _, version = profile.agent.partition(":")
+            pinned = {"version": version} if version else {}
+            body["agent_reference"] = {"type": "agent_reference", "name": name, **pinned}
+            if self.extra_instructions and not thread.response_id:
+                body["input"].insert(
+                    0, user_message(self.extra_instructions) | {"role": "developer"}
+                )
+        else:
+            body |= self._definition(tools) | self._options()
+        return json.dumps(body).encode()
+
+    def compaction(self, thread: Thread, tools: Sequence[Item]) -> bytes:
+        return json.dumps(self._context(thread) | self._definition(tools)).encode()
+
+    def _context(self, thread: Thread) -> Item:
+        if thread.response_id and self.profile.state != "local":
+            items, fields = thread.unsent, {"previous_response_id": thread.response_id}
+        else:
+            items, fields = replayed(thread.history) + thread.unsent, thread.carry
+        return {**fields, "input": [with_image(item, self.images.get) for item in items]}
+
+    def _definition(self, tools: Sequence[Item]) -> Item:
+        told = instructions(self.extra_instructions, self.profile.instructions)
+        return {"model": self.profile.model, "instructions": told, "tools": list(tools)}
+
+    def _options(self) -> Item:
+        options: Item = {}
+        reasoning = {} if SUMMARIES in self._refused else {"summary": "auto"}
+        if self.profile.reasoning_effort:
+            reasoning["effort"] = self.profile.reasoning_effort
+        if reasoning:
+            options["reasoning"] = reasoning
+        if SEALED_REASONING not in self._refused:
+            # In every state, so that a lost chain can be rebuilt with its reasoning.
+            options["include"] = ["reasoning.encrypted_content"]
+        if COMPACTION not in self._refused and (threshold := self.profile.compact_threshold):
+            options[COMPACTION] = [{"type": "compaction", "compact_threshold": threshold}]
+        return options

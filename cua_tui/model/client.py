@@ -1,0 +1,160 @@
+"""The core's `Model`, on the Responses API."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
+
+from cua_tui.core import events as ev
+from cua_tui.core.errors import CuaError
+from cua_tui.core.fields import Item
+from cua_tui.core.ports import Emit, Images, Model
+from cua_tui.core.progress import Thinking
+from cua_tui.core.thread import Thread
+from cua_tui.model import state
+from cua_tui.model.bodies import COMPACTION, Bodies
+from cua_tui.model.connection import open_link
+from cua_tui.model.credentials import Key
+from cua_tui.model.failures import NOT_THE_API, Failure
+from cua_tui.model.flight import Flight
+from cua_tui.model.retries import Retries
+from cua_tui.model.settings import Profile
+
+if TYPE_CHECKING:
+    from cua_tui.model.link import Link
+
+_CANCEL_SECONDS = 3
+_NO_COMPACTION = "This service does not compact by itself, so a long run may fill the context."
+_NO_USAGE = "This service reports no usage, so tokens and cost are not counted or capped."
+
+
+@asynccontextmanager
+async def open_model(
+    profile: Profile, images: Images, *, extra_instructions: str = "", api_key: str | None = None
+) -> AsyncIterator[Model]:
+    key = None if api_key is None else Key(api_key, "the caller")
+    del api_key  # A traceback may show this frame's variables.
+    async with open_link(profile, key) as link:
+        warming = asyncio.create_task(link.keep_warm())
+        try:
+            yield _Responses(link, Bodies(profile, images, extra_instructions))
+        finally:
+            warming.cancel()
+            await asyncio.wait([warming])
+
+
+def _load_pricing(profile: Profile) -> Callable[[Item], ev.Usage]:
+    from cua_tui.model import pricing
+
+    pricing.has_price(profile)  # The first look-up is the slow one.
+    return lambda response: pricing.usage_of(response, profile)
+
+
+class _Responses:
+    def __init__(self, link: "Link", bodies: Bodies) -> None:
+        self._link, self._bodies, self._profile = link, bodies, link.profile
+        self._flight = Flight(link)
+        self._pricing = asyncio.create_task(asyncio.to_thread(_load_pricing, link.profile))
+        self._warned_of_usage = False
+
+    async def respond(
+        self, thread: Thread, tools: Sequence[Item], emit: Emit
+    ) -> ev.ResponseReceived:
+        retries = Retries(self._link, emit)
+        while True:
+            cursor = self._flight.cursor
+            try:
+                if thread.queued_id:
+                    await self._rejoin(thread.queued_id, emit)
+                else:
+                    await self._send(thread, tools, emit)
+                self._flight.check()
+                return await self._receive(emit)
+            except Failure as error:
+                failure = error
+            if self._flight.ended or not thread.queued_id:
+                await self._discard("An unfinished response was discarded", emit)
+            elif self._flight.cursor != cursor:
+                retries.note_progress()
+            if failure.status == 400 and (dropped := self._bodies.do_without(failure.param)):
+                if dropped == COMPACTION:
+                    emit(ev.Noticed(text=_NO_COMPACTION, level="warning"))
+            elif state.is_lost(self._profile, thread, failure) and retries.first("move"):
+                await state.move(self._link, thread, retries, emit)
+            else:
+                await retries.wait(failure)
+
+    async def abandon(self, thread: Thread, emit: Emit) -> None:
+        reason = "The response was stopped"
+        if thread.queued_id:
+            self._flight = Flight(self._link, thread.queued_id)
+            try:
+                async with asyncio.timeout(_CANCEL_SECONDS):
+                    await self._flight.cancel()
+            except (Failure, CuaError, TimeoutError):
+                reason += ", but the service did not confirm that it is cancelled"
+        await self._discard(reason, emit)
+
+    async def compact(self, thread: Thread, tools: Sequence[Item], emit: Emit) -> None:
+        if reason := state.why_not_compact(self._profile, thread):
+            emit(ev.Noticed(text=reason, level="warning"))
+            return
+        retries = Retries(self._link, emit)
+        while True:
+            emit(Thinking())
+            body = await asyncio.to_thread(self._bodies.compaction, thread, tools)
+            try:
+                compacted = await self._link.fetch("/responses/compact", body)
+                if not (items := compacted.get("output")):
+                    raise Failure(NOT_THE_API)
+                emit(ev.Compacted(items=tuple(items), usage=await self._usage(compacted)))
+                return
+            except Failure as error:
+                failure = error
+            if state.is_lost(self._profile, thread, failure) and retries.first("move"):
+                await state.move(self._link, thread, retries, emit)
+            elif failure.status in (400, 404, 405):  # The session can go on without it.
+                text = f"The service would not compact{failure.quote(self._link.credential)}."
+                emit(ev.Noticed(text=text, level="warning"))
+                return
+            else:
+                await retries.wait(failure)
+
+    async def _send(self, thread: Thread, tools: Sequence[Item], emit: Emit) -> None:
+        self._flight = Flight(self._link)
+        emit(Thinking())
+        conversation = await state.conversation_for(self._link, thread, emit)
+        body = await asyncio.to_thread(self._bodies.response, thread, tools, conversation)
+        await self._flight.start(body, emit)
+
+    async def _rejoin(self, response_id: str, emit: Emit) -> None:
+        if self._flight.id != response_id:
+            self._flight = Flight(self._link, response_id)
+            emit(Thinking())
+        await self._flight.rejoin(emit)
+
+    async def _receive(self, emit: Emit) -> ev.ResponseReceived:
+        response = self._flight.ended or {}
+        if not response.get("usage") and not self._warned_of_usage:
+            self._warned_of_usage = True
+            emit(ev.Noticed(text=_NO_USAGE, level="warning"))
+        compression = (response.get("image") or {}).get("context_compression")
+        received = ev.ResponseReceived(
+            response_id=self._flight.stored_id,
+            items=tuple(self._flight.items),
+            usage=await self._usage(response),
+            carry={"image": {"context_compression": compression}} if compression else {},
+        )
+        self._flight = Flight(self._link)
+        return received
+
+    async def _discard(self, reason: str, emit: Emit) -> None:
+        """Record a response that began, so that it is counted and can be deleted later."""
+        flight = self._flight
+        if flight.id:
+            usage = await self._usage(flight.ended) if flight.ended else ev.Usage()
+            emit(ev.ResponseDiscarded(response_id=flight.stored_id, reason=reason, usage=usage))
+        self._flight = Flight(self._link)
+
+    async def _usage(self, response: Item) -> ev.Usage:
+        return (await asyncio.shield(self._pricing))(response)

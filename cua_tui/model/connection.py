@@ -1,0 +1,63 @@
+"""Opening a link to a profile's service without holding up the event loop."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
+
+from cua_tui.model import credentials
+from cua_tui.model.credentials import Key
+from cua_tui.model.failures import Failure
+from cua_tui.model.settings import Profile
+
+if TYPE_CHECKING:
+    from openai import AsyncOpenAI
+
+    from cua_tui.model.link import Link
+
+
+@asynccontextmanager
+async def open_link(profile: Profile, key: Key | None = None) -> AsyncIterator["Link"]:
+    """A `key` overrides the keyring and every OPENAI_* header."""
+
+    def build() -> "Link":
+        credential = key or credentials.find(profile)
+        from cua_tui.model.link import Link  # It imports the SDK, which takes about a second.
+
+        return Link(profile, credential, ambient=key is None and profile.provider == "openai")
+
+    link = await asyncio.to_thread(build)
+    try:
+        yield link
+    except Failure as failure:
+        raise link.explain(failure) from None
+    finally:
+        await link.client.close()
+
+
+@asynccontextmanager
+async def connect(profile: Profile) -> AsyncIterator["AsyncOpenAI"]:
+    """The SDK's client. An error of the SDK leaves the block as a CuaError with no key in it."""
+    async with open_link(profile) as link:
+        import openai
+
+        from cua_tui.model.link import failure_of
+
+        try:
+            yield link.client
+        except openai.APIError as error:
+            raise failure_of(error) from None
+
+
+async def verify(profile: Profile, key: Key | None = None) -> None:
+    """Raise CuaError unless the service takes the credential. It costs nothing."""
+    async with open_link(profile, key) as link:
+        if profile.provider == "foundry":  # A project lists no models.
+            await link.credential()
+            return
+        try:
+            await link.fetch("/models")
+        except Failure as failure:
+            # A key that is restricted to responses is known to the service, but may not list.
+            if failure.status != 403:
+                raise

@@ -1,0 +1,95 @@
+"""Finding, storing and forgetting the credential for a profile's endpoint."""
+
+import asyncio
+import os
+from dataclasses import dataclass, field
+
+from cua_tui import vault
+from cua_tui.core.errors import CuaError
+from cua_tui.model import entra
+from cua_tui.model.settings import Profile, endpoint
+
+
+@dataclass(frozen=True)
+class Key:
+    """Keeps its value out of tracebacks that show local variables."""
+
+    value: str = field(repr=False)
+    source: str
+
+    def __post_init__(self) -> None:
+        # The HTTP library would quote a bad header in its error.
+        if not self.value or not all("!" <= character <= "~" for character in self.value):
+            raise CuaError(
+                f"The key from {self.source} is empty or has a character that no key has; "
+                "copy it again."
+            )
+
+    async def __call__(self) -> str:
+        return self.value
+
+
+Credential = Key | entra.Tokens
+
+
+def uses_entra(profile: Profile) -> bool:
+    return profile.provider == "foundry" or profile.entra_id
+
+
+def variable(profile: Profile) -> str:
+    return "OPENAI_API_KEY" if profile.provider == "openai" else "AZURE_OPENAI_API_KEY"
+
+
+def find(profile: Profile) -> Credential:
+    """Makes no request, but may wait a few seconds for the keyring."""
+    if uses_entra(profile):
+        return entra.Tokens(profile)
+    name = variable(profile)
+    if os.environ.get(name, "").strip():
+        return Key(os.environ[name].strip(), name)
+    missing = f"There is no key for {endpoint(profile)}"
+    try:
+        if stored := vault.read(_entry(profile)):
+            return Key(stored, "the system keyring")
+    except vault.KeyringUnavailable as error:
+        cause = str(error).partition(";")[0]
+        raise CuaError(f"{missing}, and t{cause[1:]}; set {name}.") from None
+    raise CuaError(f"{missing}; run `cua-tui login` or set {name}.")
+
+
+def describe(profile: Profile) -> str:
+    """Where the credential comes from."""
+    return find(profile).source
+
+
+def needs_key(profile: Profile) -> bool:
+    """Whether the profile signs in with a key and has none."""
+    endpoint(profile)  # A bad address is not mended by a key, so let it raise.
+    if uses_entra(profile):
+        return False
+    try:
+        find(profile)
+    except CuaError:
+        return True
+    return False
+
+
+def save_key(profile: Profile, key: str) -> None:
+    """Check the key with a free request, then store it. It blocks, so a UI needs a thread."""
+    from cua_tui.model.connection import verify
+
+    candidate = Key(key.strip(), "what you entered")
+    del key
+    if uses_entra(profile):
+        raise CuaError("This profile signs in with Entra ID and takes no key; run `az login`.")
+    asyncio.run(verify(profile, candidate))
+    vault.write(_entry(profile), candidate.value)
+
+
+def forget_key(profile: Profile) -> bool:
+    """Returns whether there was one."""
+    return vault.delete(_entry(profile))
+
+
+def _entry(profile: Profile) -> str:
+    return f"key:{endpoint(profile)}"

@@ -1,0 +1,50 @@
+"""How long to keep trying one request before the operator is asked."""
+
+import asyncio
+import random
+from typing import TYPE_CHECKING
+
+from cua_tui.core.ports import Emit
+from cua_tui.core.progress import Retrying
+from cua_tui.model.entra import Tokens
+from cua_tui.model.failures import CUT_OFF, NOT_THE_API, UNREACHABLE, Failure
+
+if TYPE_CHECKING:
+    from cua_tui.model.link import Link
+
+PAUSES = (0.5, 2.0, 4.0, 8.0, 16.0)
+_LONGEST_PAUSE = 120
+
+
+class Retries:
+    def __init__(self, link: "Link", emit: Emit) -> None:
+        self._link, self._emit = link, emit
+        self._pauses = iter(PAUSES)
+        self._tried: set[str] = set()
+
+    def first(self, remedy: str) -> bool:
+        """True only the first time: for remedies that work at once or not at all."""
+        untried = remedy not in self._tried
+        self._tried.add(remedy)
+        return untried
+
+    def note_progress(self) -> None:
+        self._pauses = iter(PAUSES)
+
+    async def wait(self, failure: Failure) -> None:
+        """Return when it is time for another try, or raise CuaError if there is to be none."""
+        link = self._link
+        if failure.status == 401 and isinstance(link.credential, Tokens) and self.first("token"):
+            link.credential.expire()
+            return
+        wrong_address = failure.code in (UNREACHABLE, NOT_THE_API) and not link.reached
+        # A response that ran out of tokens was paid for in full.
+        too_costly = failure.code == CUT_OFF and not self.first("cut off")
+        reason, pause = failure.passing, next(self._pauses, None)
+        if not reason or pause is None or wrong_address or too_costly:
+            raise link.explain(failure) from None
+        seconds = max(failure.retry_after or 0, pause * random.uniform(0.8, 1))
+        if seconds > _LONGEST_PAUSE:
+            raise link.explain(failure) from None
+        self._emit(Retrying(reason, seconds))
+        await asyncio.sleep(seconds)
