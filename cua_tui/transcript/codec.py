@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cua_tui.core.errors import CuaError
 from cua_tui.core.events import Event
 from cua_tui.core.text import clipped
-from cua_tui.transcript.limits import MAX_NESTING
+from cua_tui.transcript.limits import MAX_NESTING, nests_deeper
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -51,17 +51,25 @@ def decode(line: bytes) -> Event:
     """Raises ValueError with the cause."""
     try:
         return _events().validate_json(line)
-    except ValueError as error:
-        cause = error.errors()[0]  # type: ignore[attr-defined]
-    if cause["type"] == "json_invalid":
+    except ValueError:
         # pydantic's parser refuses half a surrogate pair, which a model can send.
-        try:
-            return _events().validate_python(json.loads(line))
-        except (json.JSONDecodeError, UnicodeDecodeError, RecursionError):
-            raise ValueError("it is not valid JSON") from None
-        except ValueError as error:
-            raise ValueError(clipped(" ".join(str(error).split()), 200)) from None
-    if cause["type"].startswith("union_tag"):
+        return _decode_slowly(line)
+
+
+def _decode_slowly(line: bytes) -> Event:
+    from pydantic import ValidationError
+
+    try:
+        value = json.loads(line)
+    except (ValueError, RecursionError):
+        raise ValueError("it is not valid JSON") from None
+    if nests_deeper(value, MAX_NESTING + 1):
+        raise ValueError(f"it is nested more than {MAX_NESTING} deep")
+    try:
+        return _events().validate_python(value)
+    except ValidationError as error:
+        cause = error.errors()[0]
+    if not cause["loc"]:
         raise ValueError("it is not a known kind of event")
     raise ValueError(clipped(f"{'.'.join(map(str, cause['loc']))}: {cause['msg']}", 200))
 

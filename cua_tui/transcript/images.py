@@ -3,6 +3,7 @@
 import hashlib
 import re
 import threading
+from abc import ABC, abstractmethod
 from collections import OrderedDict
 from pathlib import Path
 
@@ -22,15 +23,15 @@ def file_name(digest: str) -> str:
     return f"{IMAGES}/{digest}.png"
 
 
-class StoredImages:
+class StoredImages(ABC):
     """The latest few pictures in memory, in front of those that `load` finds."""
 
     def __init__(self) -> None:
         self._held: OrderedDict[str, bytes] = OrderedDict()
         self._guard = threading.Lock()
 
-    def load(self, digest: str) -> bytes | None:
-        return None
+    @abstractmethod
+    def load(self, digest: str) -> bytes | None: ...
 
     def hold(self, png: bytes) -> str:
         digest = digest_of(png)

@@ -1,11 +1,55 @@
 """Opening whatever the user names: a session of their own, or a file from anywhere."""
 
+import os
+from pathlib import Path
+
+from cua_tui import paths
+from cua_tui.core.errors import CuaError
 from cua_tui.core.recording import Recording
-from cua_tui.transcript import store
+from cua_tui.transcript import archive, codec, store
+from cua_tui.transcript.files import explained
 from cua_tui.transcript.images import FolderImages
-from cua_tui.transcript.reading import read_folder
+from cua_tui.transcript.importing.story import import_file
+from cua_tui.transcript.limits import MAX_JOURNAL_BYTES, check_size
+from cua_tui.transcript.outside import OutsideImages, vet
+from cua_tui.transcript.reading import journal_in, read_folder, read_lines
 
 
 def read(source: str) -> Recording:
-    folder = store.folder_of(source)
+    """`last` and a whole id come before a file of that name, and a file before an id's prefix."""
+    found = store.matches(source)
+    if os.path.exists(source) and not (found and source in ("last", *found)):
+        with explained(f"read {source}"):
+            return _read_path(Path(source))
+    if not found and source != "last":
+        raise CuaError(f"There is no file or session {source!r}; `cua-tui sessions` lists yours.")
+    return _read_own(store.folder_of(source))
+
+
+def _read_own(folder: Path) -> Recording:
     return Recording(folder.name, read_folder(folder), FolderImages(folder))
+
+
+def _read_path(path: Path) -> Recording:
+    if path.is_dir():
+        return _read_journal(journal_in(path))
+    if not path.is_file():
+        raise CuaError(f"{path} is not an ordinary file; save it as one first.")
+    with path.open("rb") as file:
+        start = file.read(4096)
+    if start.startswith(archive.MAGIC):
+        return archive.read_archive(path)
+    if codec.version_in(start.lstrip().partition(b"\n")[0]) is not None:
+        return _read_journal(path)
+    return import_file(path)
+
+
+def _read_journal(path: Path) -> Recording:
+    # Only where it lies makes it the user's own, never what it says.
+    place = path.resolve()
+    if place.name == codec.JOURNAL and place.parent.parent == paths.sessions_folder().resolve():
+        return _read_own(place.parent)
+    check_size(str(path), path.stat().st_size, MAX_JOURNAL_BYTES)
+    with path.open("rb") as file:
+        events = read_lines(file, str(path), vet)
+    return Recording(None, events, OutsideImages(FolderImages(path.parent).load))

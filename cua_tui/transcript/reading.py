@@ -1,7 +1,7 @@
 """Reading a whole journal into events that are known to fold."""
 
 import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -10,6 +10,9 @@ from cua_tui.core.errors import CuaError
 from cua_tui.core.session import Session
 from cua_tui.transcript.codec import JOURNAL, damage, numbered_events
 from cua_tui.transcript.files import explained, is_inside
+
+Vet = Callable[[ev.Event], None]
+"""Raises CuaError with the cause."""
 
 
 @contextmanager
@@ -24,14 +27,16 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def read_lines(lines: Iterable[bytes], name: str) -> list[ev.Event]:
+def read_lines(lines: Iterable[bytes], name: str, vet: Vet | None = None) -> list[ev.Event]:
     events: list[ev.Event] = []
     session = Session()
     with collector_paused():
         for number, event in numbered_events(lines, name):
             try:
+                if vet:
+                    vet(event)
                 session.apply(event)
-            except CuaError as error:
+            except (CuaError, KeyError) as error:  # KeyError: a grant of an unknown kind.
                 raise damage(name, number, str(error)) from None
             events.append(event)
     if not events:
@@ -39,10 +44,12 @@ def read_lines(lines: Iterable[bytes], name: str) -> list[ev.Event]:
     return events
 
 
+def journal_in(folder: Path) -> Path:
+    if not is_inside(folder / JOURNAL, folder):
+        raise CuaError(f"{folder} is not a transcript: it has no {JOURNAL} of its own.")
+    return folder / JOURNAL
+
+
 def read_folder(folder: Path) -> list[ev.Event]:
-    path = folder / JOURNAL
-    with explained(f"read {path}"):
-        if not is_inside(path, folder):
-            raise CuaError(f"{folder} is not a transcript: it has no {JOURNAL} of its own.")
-        with path.open("rb") as file:
-            return read_lines(file, str(path))
+    with explained(f"read {folder}"), journal_in(folder).open("rb") as file:
+        return read_lines(file, file.name)

@@ -1,0 +1,146 @@
+"""What the report says: the timeline with times, costs and pictures, and what stands out."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+from cua_tui.core import events as ev
+from cua_tui.core.actions import Action
+from cua_tui.core.records import ActionRecord, CallRecord, Entry, Message, ServerCall, State
+from cua_tui.core.report import fate
+from cua_tui.core.session import Session
+from cua_tui.core.text import clipped
+from cua_tui.transcript.loose import entries, table, tables, words
+
+_APPROVERS = {"operator": "the operator", "grant": "a grant", "rule": "a rule", "plan": "the plan"}
+
+
+@dataclass(frozen=True)
+class Shot:
+    image: str
+    caption: str
+    actions: tuple[Action, ...] = ()
+
+
+@dataclass
+class Block:
+    entry: Entry
+    elapsed: float
+    usage: ev.Usage | None = None
+    """Of the response that ends with this block."""
+    shots: list[Shot] = field(default_factory=list)
+
+    @property
+    def kind(self) -> str:
+        return type(self.entry).__name__
+
+
+@dataclass
+class Outline:
+    session: Session = field(default_factory=Session)
+    blocks: list[Block] = field(default_factory=list)
+    seconds: float = 0
+
+    @classmethod
+    def of(cls, events: Sequence[ev.Event]) -> Self:
+        outline = cls()
+        for event in events:
+            outline.session.apply(event)
+            outline.seconds = event.time - events[0].time
+            new = outline.session.timeline[len(outline.blocks) :]
+            outline.blocks += [Block(entry, outline.seconds) for entry in new]
+            if new and isinstance(event, ev.ResponseReceived):
+                outline.blocks[-1].usage = event.usage
+        outline._add_shots()
+        return outline
+
+    def _add_shots(self) -> None:
+        """A screenshot goes with the input that was aimed at it or, failing that, with its call."""
+        aimed_at = {id(record.seen) for record in self.session.calls if _has_input(record)}
+        for block in self.blocks:
+            if not isinstance(record := block.entry, CallRecord):
+                continue
+            if record.seen and _has_input(record):
+                actions = tuple(entry.action for entry in record.actions)
+                block.shots.append(Shot(record.seen.image, "Before", actions))
+            if record.after and id(record.after) not in aimed_at:
+                caption = "After (never sent to the model)" if record.cancelled else "After"
+                block.shots.append(Shot(record.after.image, caption))
+
+    @property
+    def answer(self) -> str:
+        said = [entry for entry in self.session.timeline if isinstance(entry, Message)]
+        return said[-1].text if said and said[-1].kind == "answer" else ""
+
+    @property
+    def counts(self) -> Counter[str]:
+        counts: Counter[str] = Counter()
+        for record in self.session.calls:
+            counts.update(checks=len(record.call.checks), acknowledged=record.acknowledged)
+            for entry in record.actions:
+                counts.update(["actions", entry.state])
+                if entry.runs and entry.by:
+                    counts["asked" if entry.by == "operator" else "unasked"] += 1
+        return counts
+
+    @property
+    def highlights(self) -> list[tuple[int, str]]:
+        return [(call.number, line) for call in self.session.calls for line in _notable(call)]
+
+
+def _has_input(record: CallRecord) -> bool:
+    return any(entry.action.is_input for entry in record.actions)
+
+
+def _notable(record: CallRecord) -> Iterator[str]:
+    for index, check in enumerate(record.call.checks):
+        verdict = "acknowledged" if index < record.acknowledged else "not acknowledged"
+        yield f"Safety check {verdict}: {check.describe()}"
+    if record.rejection:
+        yield f"Rejected: {record.rejection}"
+    for entry in record.actions:
+        troubled = entry.state in (State.DENIED, State.FAILED, State.STOPPED, State.RUNNING)
+        if troubled or entry.edited or entry.may_have_run:
+            yield f"{clipped(entry.proposed.describe(), 80)} {outcome(entry)}"
+
+
+def outcome(entry: ActionRecord) -> str:
+    if entry.state == State.RUNNING:
+        return "may have run: it was begun, and no end is recorded"
+    return "has no recorded result" if entry.is_open and not entry.runs else fate(entry)
+
+
+def approval(entry: ActionRecord) -> str:
+    if entry.by not in _APPROVERS or entry.state in (State.DENIED, State.SKIPPED):
+        return ""
+    return f"approved by {_APPROVERS[entry.by]}" + (f" ({entry.reason})" if entry.reason else "")
+
+
+def place(record: CallRecord) -> str:
+    targets = (run.target for entry in record.actions for run in entry.runs if run.target)
+    names = (target.window.describe() for target in targets if target.window)
+    return ", ".join(dict.fromkeys(names))
+
+
+def output(result: object) -> str:
+    if not isinstance(result, dict):
+        return words(result)
+    ending = table(result.get("outcome"))
+    code = ending.get("exit_code")
+    last = (
+        "[timed out]" if ending.get("type") == "timeout" else f"[exit code {code}]" if code else ""
+    )
+    streams = (words(result.get(name)).rstrip("\n") for name in ("stdout", "stderr"))
+    return "\n".join(filter(None, [*streams, last]))
+
+
+def server_call(call: ServerCall) -> str:
+    if commands := entries(table(call.item.get("action")).get("commands")):
+        results = tables(table(call.output).get("output"))
+        return "\n".join([*(f"$ {command}" for command in commands), *map(output, results)])
+    shown = [item for item in (call.item, call.output) if item]
+    return clipped(
+        "\n".join(json.dumps(item, indent=2, ensure_ascii=False) for item in shown), 20_000
+    )

@@ -1,0 +1,42 @@
+"""Writing an export whole or not at all."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO
+
+from cua_tui.core.errors import CuaError
+from cua_tui.core.recording import Recording
+from cua_tui.transcript.archive import write_archive
+from cua_tui.transcript.exporting.framework import write_messages
+from cua_tui.transcript.exporting.report import write_report
+from cua_tui.transcript.exporting.responses import write_items
+from cua_tui.transcript.files import explained
+from cua_tui.transcript.tracking import Track, untracked
+
+WRITERS: dict[str, Callable[[Recording, IO[bytes], Track], None]] = {
+    "html": write_report,
+    "responses": write_items,
+    "agent-framework": write_messages,
+    "archive": write_archive,
+}
+
+
+def export(
+    recording: Recording, kind: str, out: Path, *, replace: bool = False, track: Track = untracked
+) -> None:
+    with explained(f"write {out}"):
+        if out.is_symlink() or (out.exists() and not out.is_file()):
+            raise CuaError(f"{out} is not an ordinary file; give another name.")
+        if out.exists() and not replace:
+            raise CuaError(f"{out} already exists; give another name, or --force to replace it.")
+        descriptor, partial = tempfile.mkstemp(".part", f"{out.name[:50]}.", out.parent)
+        try:
+            with open(descriptor, "wb") as file:
+                WRITERS[kind](recording, file, track)
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(partial, out)
+        finally:
+            Path(partial).unlink(missing_ok=True)

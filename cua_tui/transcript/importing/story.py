@@ -1,0 +1,146 @@
+"""Turns as events. A file records no decisions, so none is made up: an answered call just ran."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from cua_tui.core import events as ev
+from cua_tui.core.calls import Call, parse_call
+from cua_tui.core.errors import CuaError
+from cua_tui.core.fields import Item, text_of
+from cua_tui.core.recording import Recording
+from cua_tui.transcript.importing.pictures import Pictures
+from cua_tui.transcript.importing.reports import Reports
+from cua_tui.transcript.importing.shapes import Shapes
+from cua_tui.transcript.importing.turns import Reply
+from cua_tui.transcript.importing.values import Unusable, values_in
+from cua_tui.transcript.loose import amount, entries, table, tables, words
+from cua_tui.transcript.outside import LATEST_TIME, MOST_TOKENS, OutsideImages
+from cua_tui.transcript.reading import collector_paused
+
+
+def import_file(path: Path) -> Recording:
+    with collector_paused():
+        story = _Story(_turns_in(path))
+        return Recording(None, story.events(), OutsideImages(story.pictures.found.get))
+
+
+def _turns_in(path: Path) -> list[Reply | Item]:
+    shapes, line = Shapes(), 1
+    try:
+        for line, value in values_in(path):  # noqa: B007
+            shapes.take(value)
+        shapes.end_stream()
+        if not shapes.turns.recognised:
+            raise Unusable("it holds no messages, calls or responses", 1)
+    except Unusable as error:
+        raise CuaError(f"Cannot open {path}, line {error.line or line}: {error.cause}.") from None
+    return shapes.turns.turns
+
+
+class _Story:
+    def __init__(self, turns: Sequence[Reply | Item]) -> None:
+        self.pictures, self._turns, self._reports = Pictures(), turns, Reports(turns)
+        self._unanswered = False
+
+    def events(self) -> list[ev.Event]:
+        responses = [turn.response for turn in self._turns if isinstance(turn, Reply)]
+        model = next(filter(None, (words(each.get("model")) for each in responses)), "")
+        time = next(filter(None, map(_time_of, responses)), 0)
+        start = ev.SessionStarted(task="", model=model, origin="import", time=time)
+        events: list[ev.Event] = []
+        begun = False
+        for turn in self._turns:
+            if isinstance(turn, Reply):
+                time, begun = _time_of(turn.response) or time, True
+            for event in self._reply(turn) if isinstance(turn, Reply) else self._input(turn):
+                if isinstance(event, ev.OperatorSaid) and not begun:
+                    start, begun = replace(start, task=event.text), True
+                else:
+                    events.append(replace(event, time=time))
+        return [start, *events]
+
+    def _input(self, item: Item) -> Iterator[ev.Event]:
+        if item["type"] != "message":
+            yield ev.Noticed(text=f"A {item['type']} answers a call that is not in the file.")
+            if frame := self.pictures.taken_from(item)[1]:
+                yield ev.Looked(frame=frame)
+            return
+        text = text_of(item.get("content"))
+        if text and item.get("role") != "user":
+            yield ev.Noticed(text=f"Instructions: {text}")
+        elif text:
+            if self._unanswered:
+                self._unanswered = False
+                yield ev.BatchDropped(reason="the file has no result for it")
+            yield ev.OperatorSaid(text=text)
+        for part in tables(item.get("content")):
+            attached = part.get("type") == "input_image"
+            if attached and (frame := self.pictures.frame(part.get("image_url"))):
+                yield ev.Looked(frame=frame)
+
+    def _reply(self, reply: Reply) -> Iterator[ev.Event]:
+        response, counts = reply.response, table(reply.response.get("usage"))
+        tokens = (amount(counts.get(key), MOST_TOKENS) for key in ("input_tokens", "output_tokens"))
+        usage, problem = ev.Usage(*tokens), _problem_with(response)
+        response_id = words(response.get("id") or response.get("response_id")) or None
+        items = tuple(item for item in reply.items if not _is_cut_off(item, reply))
+        if response.get("object") == "response.compaction":
+            yield ev.Compacted(items=items, usage=usage)
+        elif not items and (problem or reply.items):
+            reason = problem or "A call was cut off."
+            yield ev.ResponseDiscarded(response_id=response_id, reason=reason, usage=usage)
+        else:
+            yield ev.ResponseReceived(response_id=response_id, items=items, usage=usage)
+            yield from [ev.Noticed(text=problem, level="warning")] if problem else []
+            calls = [call for item in items if (call := parse_call(item, items))]
+            yield from self._answers(calls, dict(reply.answers))
+
+    def _answers(self, calls: list[Call], outputs: dict[str, Item]) -> Iterator[ev.Event]:
+        answered = [(call, outputs.pop(call.id)) for call in calls if call.id in outputs]
+        self._unanswered, left_out = len(answered) < len(calls), False
+        for call, output in answered:
+            claimed = len(entries(output.get("acknowledged_safety_checks")))
+            for index in range(min(claimed, len(call.checks))):
+                yield ev.CheckAcknowledged(call_id=call.id, index=index)
+            for index in range(len(call.actions)):
+                if output.get("approve") is False or self._reports.did_not_run(call, index):
+                    left_out = True
+                    continue
+                yield ev.ActionStarted(call_id=call.id, index=index)
+                yield ev.ActionFinished(call_id=call.id, index=index, output=_result(output, index))
+        if left_out:
+            yield ev.BatchDropped(reason="the file says so")
+        for call, output in answered:
+            item, frame = self.pictures.taken_from(output)
+            yield ev.CallAnswered(call_id=call.id, item=item, frame=frame)
+
+
+def _time_of(response: Item) -> int:
+    return amount(response.get("created_at"), LATEST_TIME)
+
+
+def _is_cut_off(item: Item, reply: Reply) -> bool:
+    call = parse_call(item, reply.items) if item.get("status") == "incomplete" else None
+    return call is not None and call.id not in reply.answers
+
+
+def _problem_with(response: Item) -> str:
+    status = words(response.get("status"))
+    if status in ("", "completed"):
+        return ""
+    why = table(response.get("error")).get("message")
+    why = words(why or table(response.get("incomplete_details")).get("reason"))
+    return f"The response did not complete: {why or status}"
+
+
+def _result(item: Item, index: int) -> Item | str | None:
+    output = item.get("output")
+    if item["type"] == "shell_call_output":
+        for result in tables(entries(output)[index : index + 1]):
+            streams = {name: words(result.get(name)) for name in ("stdout", "stderr")}
+            return streams | {"outcome": table(result.get("outcome"))}
+    elif item["type"] != "computer_call_output" and output is not None:
+        return output if isinstance(output, str) else text_of(output) or json.dumps(output)
+    return None

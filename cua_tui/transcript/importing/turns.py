@@ -1,0 +1,103 @@
+"""Wire items put in order: who said what, and which output answers which response."""
+
+from dataclasses import dataclass, field
+
+from cua_tui.core.calls import parse_call
+from cua_tui.core.fields import Item, shown, text_of
+from cua_tui.transcript.importing.values import Unusable
+from cua_tui.transcript.limits import MAX_RESPONSE_ITEMS
+from cua_tui.transcript.loose import entries, tables, words
+
+_ANSWERS = ("_output", "_approval_response")
+_KNOWN = (*_ANSWERS, "_call", "_approval_request", "message", "reasoning", "compaction")
+
+
+@dataclass
+class Reply:
+    items: list[Item]
+    response: Item = field(default_factory=dict)
+    """What the file has of the response object."""
+    answers: dict[str, Item] = field(default_factory=dict)
+
+
+@dataclass
+class Turns:
+    turns: list[Reply | Item] = field(default_factory=list)
+    """An item on its own is a message to the model, or an output whose call is not in the file."""
+    recognised: bool = False
+    _growing: Reply | None = None
+    _askers: dict[str, Reply] = field(default_factory=dict)
+    _hosted: dict[str, Reply] = field(default_factory=dict)
+    _said: set[str] = field(default_factory=set)
+
+    def add_item(self, value: object) -> None:
+        item = as_item(value)
+        self.recognised |= item["type"].endswith(_KNOWN)
+        if item["type"].endswith(_ANSWERS):
+            self._answer(item)
+        elif item["type"] == "message" and item.get("role") != "assistant":
+            self.turns.append(item)
+            self._growing = None
+        else:
+            if self._growing is None or len(self._growing.items) >= MAX_RESPONSE_ITEMS // 2:
+                self._growing = Reply([])
+                self.turns.append(self._growing)
+            self._growing.items.append(item)
+            self._register(item, self._growing)
+
+    def add_request(self, given: object) -> None:
+        """A request that keeps no state on the server repeats the history, which is left out."""
+        listed = [{"role": "user", "content": given}] if isinstance(given, str) else entries(given)
+        items = [as_item(value) for value in listed]
+        repeats = [place for place, item in enumerate(items, 1) if identity(item) in self._said]
+        for item in items[max(repeats, default=0) :]:
+            self.add_item(item)
+
+    def add_response(self, response: Item) -> None:
+        output = entries(response.get("output"))
+        if len(output) > MAX_RESPONSE_ITEMS:
+            raise Unusable(f"a response has more than {MAX_RESPONSE_ITEMS:,} items")
+        reply = Reply([as_item(value) for value in output], response)
+        self.turns.append(reply)
+        self._growing, self.recognised = None, True
+        for item in reply.items:
+            self._register(item, reply)
+
+    def _register(self, item: Item, reply: Reply) -> None:
+        if item.get("role") != "user":
+            self._said.add(identity(item))
+        if call := parse_call(item):
+            self._askers[call.id] = reply
+        elif call_id := words(item.get("call_id")):
+            self._hosted[call_id] = reply
+
+    def _answer(self, item: Item) -> None:
+        call_id = str(item.get("call_id") or item.get("approval_request_id") or item.get("id"))
+        if reply := self._hosted.pop(call_id, None):
+            reply.items.append(item)
+            return
+        self._growing = None
+        if reply := self._askers.get(call_id):
+            reply.answers.setdefault(call_id, item)
+        else:
+            self.turns.append(item)
+
+
+def identity(item: Item) -> str:
+    """The same for an item and for the trimmed copy that a client sends back."""
+    if "content" in item and "role" in item:
+        return f"{item['role']} {text_of(item['content'])}"
+    return f"{item.get('type')} {item.get('call_id') or item.get('id')}"
+
+
+def as_item(value: object) -> Item:
+    match value:
+        case {"role": "tool"} | {"role": _, "tool_calls": [_, *_]}:
+            raise Unusable("it is a Chat Completions message, not a Responses item")
+        case {"content": parts} if any(part.get("type") == "tool_use" for part in tables(parts)):
+            raise Unusable("it is a Messages API message, not a Responses item")
+        case {"type": str(), **rest} if isinstance(value, dict) and rest:
+            return value
+        case {"role": str(), "content": str() | list()} if isinstance(value, dict):
+            return value | {"type": "message"}
+    raise Unusable(f"{shown(value)} is not an item, response, stream event or saved agent state")

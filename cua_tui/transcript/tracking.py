@@ -1,0 +1,15 @@
+"""How a long job lets its caller show progress."""
+
+from collections.abc import Iterable, Sequence
+from typing import Protocol, TypeVar
+
+T = TypeVar("T")
+
+
+class Track(Protocol):
+    def __call__(self, work: Sequence[T], /) -> Iterable[T]:
+        """Give back each piece of the work in turn."""
+
+
+def untracked(work: Sequence[T]) -> Iterable[T]:
+    return work
