@@ -50,7 +50,7 @@ class Bubblewrap(Sandbox):
             if private.is_dir() and any(folder in private.parents for folder in system):
                 words += ["--tmpfs", str(private)]
         for path in self.readable:
-            words += ["--ro-bind", str(path), str(path)]
+            words += ["--ro-bind-try", str(path), str(path)]
         folder = str(self.workspace)
         words += ["--bind", folder, folder, "--chdir", folder, "--remount-ro", "/"]
         return Launch([*words, "--", *argv], self.workspace, self.environment())

@@ -33,7 +33,7 @@ def containers_in(events: Iterable[ev.Event]) -> list[str]:
 
 
 async def list_files(client: AsyncOpenAI, container: str) -> list[RemoteFile]:
-    with explained(f"list the files of {container}, which may have expired"):
+    with explained(client, f"list the files of {container}, which may have expired"):
         entries = client.containers.files.list(container)
         return [RemoteFile(container, entry.id, entry.path, entry.bytes) async for entry in entries]
 
@@ -73,7 +73,7 @@ async def _fetch(client: AsyncOpenAI, file: RemoteFile, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     content = client.containers.files.content.with_streaming_response
     with (
-        explained(f"download {file.path}"),
+        explained(client, f"download {file.path}"),
         tempfile.TemporaryDirectory(dir=target.parent) as scratch,
     ):
         async with content.retrieve(file.id, container_id=file.container) as response:

@@ -111,7 +111,7 @@ def _skills(sources: Sequence[str]) -> list[Item]:
 
 
 async def _upload(client: AsyncOpenAI, path: Path, uploads: contextlib.AsyncExitStack) -> str:
-    with explained(f"upload {path.name}"), path.open("rb") as file:
+    with explained(client, f"upload {path.name}"), path.open("rb") as file:
         uploaded = await client.files.create(
             file=(path.name, file),
             purpose="user_data",
@@ -129,7 +129,7 @@ async def _delete(client: AsyncOpenAI, file_id: str) -> None:
 async def _put_in_container(client: AsyncOpenAI, container: str, paths: list[Path]) -> list[str]:
     """Each is named for its content, so neither a resume nor a namesake overwrites a result."""
     names = []
-    with explained(f"use the container {container}"):
+    with explained(client, f"use the container {container}"):
         there = [entry.path async for entry in client.containers.files.list(container)]
         for path in paths:
             with path.open("rb") as file:

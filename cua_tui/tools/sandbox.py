@@ -29,6 +29,7 @@ def shell_program() -> list[str]:
 class Sandbox:
     workspace: Path
     readable: tuple[Path, ...]
+    """Single files, so that a skill's .env and .git stay out of sight."""
     network: bool
 
     def wrap(self, argv: list[str]) -> Launch:

@@ -1,4 +1,4 @@
-"""What a failed request about files, containers or skills means to the operator."""
+"""What a failed request about files or containers means to the operator."""
 
 import contextlib
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from cua_tui.core.text import clipped
 
 
 @contextlib.contextmanager
-def explained(attempt: str) -> Iterator[None]:
+def explained(client: openai.AsyncOpenAI, attempt: str) -> Iterator[None]:
     """`attempt` completes "Could not ..."."""
     try:
         yield
@@ -19,7 +19,8 @@ def explained(attempt: str) -> Iterator[None]:
         raise CuaError(f"Could not {attempt}: the key was refused; run cua-tui login.") from None
     except openai.APIStatusError as error:
         said = error.body.get("message") if isinstance(error.body, dict) else None
-        answer = clipped(f"{error.status_code} {said or ''}".strip(), 300)
+        answer = f"{error.status_code} {said or ''}".strip()
+        answer = clipped(answer.replace(client.api_key, "[key]") if client.api_key else answer, 300)
         raise CuaError(f"Could not {attempt}: the service answered {answer}") from None
     except (openai.APIError, httpx2.HTTPError):  # The SDK does not wrap a download that breaks off.
         raise CuaError(f"Could not {attempt}: the connection failed; try again.") from None

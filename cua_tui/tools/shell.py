@@ -131,7 +131,8 @@ def local_shell(
         workspace.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise CuaError(f"The workspace {workspace} cannot be made: {error.strerror}.") from None
-    sandbox = kind(workspace.resolve(), tuple(skill.folder for skill in loaded), settings.network)
+    readable = tuple(path for skill in loaded for path in skill.files)
+    sandbox = kind(workspace.resolve(), readable, settings.network)
     sandbox.prove()
     offered = [
         {"name": skill.name, "description": skill.description, "path": str(skill.folder)}
@@ -147,7 +148,7 @@ def _instructions(sandbox: Sandbox, staged: list[str]) -> str:
         f"Shell commands run in {Path(shell_program()[0]).stem} on the operator's computer, each "
         f"starting in the workspace {sandbox.workspace}. Leave results there.",
         "The commands of one call run at the same time: join steps that depend on each other into "
-        "one command. A command has no input or terminal, and its background processes end with it.",
+        "one command. A command has no input or terminal, and what it starts ends with it.",
     ]
     if not isinstance(sandbox, NoSandbox):
         network = "public HTTP(S) through the preset proxy" if sandbox.network else "no network"

@@ -1,0 +1,56 @@
+"""What a command that prints 1 GB costs: time, memory, and the event loop's longest pause.
+
+Run from the project's root: python -m benchmarks.shell_output
+"""
+
+import asyncio
+import resource
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from cua_tui.core.prompts import Choice
+from cua_tui.tools.settings import ShellSettings
+from cua_tui.tools.shell import local_shell
+from tests.support.fakes import Rig, ScriptedModel, ScriptedOperator
+from tests.support.wire import shell
+
+COMMANDS = {
+    "warm-up": "true",
+    "1 GB of lines": "yes 'a line of output' | head -c 1000000000",
+    "1 GB on one line": "head -c 1000000000 /dev/zero",
+    "1 GB of random bytes": "head -c 1000000000 /dev/urandom",
+}
+
+
+def peak_megabytes() -> float:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / 1e6 if sys.platform == "darwin" else peak / 1e3
+
+
+async def measure(name: str, command: str, workspace: Path) -> None:
+    tool = local_shell(ShellSettings(), workspace, files=[], skills=[])
+    rig = Rig(ScriptedModel(shell(command)), ScriptedOperator(Choice.APPROVE), tools=[tool])
+    memory, start, pause = peak_megabytes(), time.perf_counter(), 0.0
+    session = asyncio.create_task(rig.run())
+    while not session.done():
+        before = time.perf_counter()
+        await asyncio.sleep(0.005)
+        pause = max(pause, time.perf_counter() - before - 0.005)
+    [result] = session.result().model.requests[1][0]["output"]
+    assert result["outcome"] == {"type": "exit", "exit_code": 0}, result["outcome"]
+    print(
+        f"{name:22}{time.perf_counter() - start:6.1f} s   longest pause {pause * 1000:4.0f} ms   "
+        f"peak memory +{peak_megabytes() - memory:.1f} MB   kept {len(result['stdout'])} characters"
+    )
+
+
+async def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        for name, command in COMMANDS.items():
+            await measure(name, command, Path(folder))
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,99 @@
+import pytest
+
+from cua_tui.core.errors import CuaError
+from cua_tui.core.policy import Rule
+from cua_tui.core.prompts import Choice
+from cua_tui.tools.secrets import Scope, StoredSecrets
+from tests.support.fakes import Rig, ScriptedModel, ScriptedOperator
+from tests.support.wire import SCREENSHOT, computer, type_text
+from tests.tools.helpers import cli, told
+
+VALUE = " hünter2 "
+
+
+async def type_it(*answers):
+    model = ScriptedModel(computer(SCREENSHOT), computer(type_text("{{secret:pin}}")))
+    options = {"secrets": StoredSecrets(), "rules": [Rule(effect="allow")]}
+    return await Rig(model, ScriptedOperator(*answers), **options).run()
+
+
+def typed(rig):
+    return [aim.action.text for aim in rig.desktop.performed]
+
+
+def test_set_list_and_delete(keys, home):
+    stored = cli("secret", "set", "pin", "--window", "Tick*", stdin=f"{VALUE}\r\n")
+    cli("secret", "set", "token", "--domain", "API.example.com", stdin="t")
+    assert "{{secret:pin}}" in stored.stdout
+    assert keys.values == {"secret:pin": VALUE, "secret:token": "t"}
+    assert cli("secret", "list").stdout == "pin    window  Tick*\ntoken  domain  api.example.com\n"
+    [index] = home.iterdir()
+    assert index.stat().st_mode & 0o777 == 0o600 and "nter2" not in index.read_text()
+    instructions = StoredSecrets().instructions
+    assert "{{secret:pin}}" in instructions and "token" not in instructions
+    assert keys.reads == 0
+    assert cli("secret", "delete", "pin").exit_code == 0
+    assert list(keys.values) == ["secret:token"] and StoredSecrets().instructions == ""
+    assert "no secret called pin" in cli("secret", "delete", "pin").stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "stdin", "problem"),
+    [
+        (["pin"], "v", "either --window or --domain"),
+        (["pin", "hunter2", "--window", "a"], "v", "never as an argument"),
+        (["my pin", "--window", "a"], "v", "name is up to"),
+        (["pin", "--window", "*"], "v", "matches any window"),
+        (["pin", "--domain", "https://example.com"], "v", "not a domain"),
+        (["pin", "--window", "a"], "", "one line"),
+        (["pin", "--window", "a"], "hunter2\nb", "one line"),
+        (["pin", "--window", "a"], b"\xff", "not UTF-8"),
+    ],
+)
+def test_bad_input_stores_nothing(keys, words, stdin, problem):
+    result = cli("secret", "set", *words, stdin=stdin)
+    assert result.exit_code and problem in result.stderr and "hunter2" not in result.output
+    assert keys.values == StoredSecrets().scopes == {}
+
+
+def test_without_a_keyring_nothing_is_stored(home):
+    assert (
+        "keyring is not available" in cli("secret", "set", "a", "--window", "a", stdin="v").stderr
+    )
+    assert not home.exists()
+
+
+def test_a_damaged_index_is_named(home):
+    home.mkdir()
+    (home / "secrets.json").write_text("[1]")
+    assert "secrets.json is damaged" in cli("secret", "list").stderr
+
+
+async def test_the_value_is_typed_after_its_own_approval_and_recorded_nowhere(keys):
+    StoredSecrets().set("pin", Scope("window", "tickets"), VALUE)
+    rig = await type_it(Choice.APPROVE)
+    assert typed(rig) == [VALUE]
+    assert rig.operator.prompts[0].situation.alone
+    everything = repr([rig.events, rig.model.requests, rig.operator.prompts, rig.session])
+    assert "{{secret:pin}}" in everything and "nter2" not in everything
+
+
+@pytest.mark.parametrize("scope", [Scope("window", "*Bank*"), Scope("domain", "example.com")])
+async def test_it_is_not_even_read_for_another_window(keys, scope):
+    StoredSecrets().set("pin", scope, VALUE)
+    rig = await type_it()
+    assert typed(rig) == [] and keys.reads == 0 and "rejected" in told(rig)
+
+
+async def test_a_lost_value_types_nothing(keys):
+    StoredSecrets().set("pin", Scope("window", "tickets"), VALUE)
+    keys.values.clear()
+    rig = await type_it(Choice.APPROVE)
+    assert typed(rig) == [] and "could not be read" in told(rig)
+
+
+async def test_a_new_value_is_not_typed_under_the_old_pattern(keys):
+    (running := StoredSecrets()).set("pin", Scope("window", "tickets"), "old")
+    StoredSecrets().set("pin", Scope("window", "bank"), "new")
+    with pytest.raises(CuaError, match="changed during this session"):
+        await running.value("pin")
