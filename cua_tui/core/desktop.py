@@ -7,7 +7,7 @@ from typing import Protocol
 from cua_tui.core.actions import Action
 from cua_tui.core.events import RunStatus
 from cua_tui.core.prompts import Decision, Prompt
-from cua_tui.core.screen import Frame, Mask, Target, Window
+from cua_tui.core.screen import Frame, Mask, Rect, Size, Target, Window
 from cua_tui.core.stop import Stop
 
 
@@ -46,6 +46,13 @@ class Desktop(Protocol):
 
     async def capture(self) -> Frame:
         """The masked screen, once it has settled after the latest input."""
+
+    async def glimpse(self, area: Rect, size: Size, part: Rect) -> bytes | None:
+        """The masked PNG that `part` would be now, in a frame with this area and size.
+
+        A re-run passes a recorded area, moved along with a window, so that scaling smooths the
+        pixels just as it did then. None if that is not all on the shared screen.
+        """
 
     async def prepare(self, aims: Sequence[Aim], *, patient: bool) -> Change | None:
         """Get ready for input, and compare each aim's target with its frame.

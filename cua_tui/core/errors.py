@@ -9,5 +9,9 @@ class InvalidAction(CuaError):
     """An action that cannot be carried out exactly as written."""
 
 
+class MissingKey(CuaError):
+    """There is no key, and the keyring could hold one."""
+
+
 class ModelFault(CuaError):
     """A request failed, automatic retries included, in a way that a later try might not."""

@@ -28,6 +28,8 @@ class Review:
     """The tool's check of an edited action."""
     extras: dict[Choice, Callable[[int], None]] = field(default_factory=dict)
     """Further choices that a tool offers on each action, and what each does with its index."""
+    cautions: list[str] = field(default_factory=list)
+    """Warnings for every action of the call."""
 
     async def acknowledge_checks(self) -> None:
         record = self.record
@@ -129,9 +131,9 @@ class Review:
 
     async def _situate(self, index: int, situate: Situate) -> Situation:
         situation = await situate(index)
-        if doubt := self.record.actions[index].doubt:
-            return replace(situation, warnings=(doubt, *situation.warnings), alone=True)
-        return situation
+        doubt = self.record.actions[index].doubt
+        warnings = filter(None, (doubt, *self.cautions, *situation.warnings))
+        return replace(situation, warnings=tuple(warnings), alone=situation.alone or bool(doubt))
 
     def _prompt(self, index: int, situation: Situation, *, grantable: bool) -> Prompt:
         entry = self.record.actions[index]

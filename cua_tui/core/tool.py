@@ -22,6 +22,8 @@ class Answer:
 class Tool(ABC):
     declaration: Item
     """Its entry in a request's `tools`. Never journalled, so it may hold a secret."""
+    instructions: str = ""
+    """What the model must be told about it besides."""
 
     @abstractmethod
     def handles(self, call: Call) -> bool: ...

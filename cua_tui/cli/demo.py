@@ -1,0 +1,15 @@
+import click
+
+
+@click.command()
+def demo() -> None:
+    """Try it with no key, on a practice screen.
+
+    The model is a script. One of its steps deserves a denial.
+    """
+    from cua_tui.cli.workbench import Workbench
+    from cua_tui.demo import TASK
+    from cua_tui.options import Options
+
+    workbench = Workbench(Options(demo=True))
+    workbench.show(opener=workbench.start(TASK))

@@ -1,0 +1,53 @@
+"""The options that `run` and `replay --run` share, and how flags override settings."""
+
+from collections.abc import Callable
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from cua_tui.options import Options
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_FLAGS = (
+    click.option("--profile", metavar="NAME", help="A profile in the configuration."),
+    click.option("--step", is_flag=True, default=None, help="Run each action as it is approved."),
+    click.option(
+        "--monitor",
+        type=click.IntRange(1),
+        metavar="N",
+        help="The monitor to share, from 1.  [default: the primary]",
+    ),
+    click.option(
+        "--virtual",
+        is_flag=False,
+        flag_value="xterm",
+        metavar="[COMMAND]",
+        help="Use a private X desktop that runs COMMAND, or xterm.",
+    ),
+    click.option(
+        "--shell",
+        type=click.Choice(["local", "hosted"]),
+        help="Give the model a shell, in a sandbox here or in a container on the server.",
+    ),
+)
+
+
+def session_flags(command: F) -> F:
+    for flag in reversed(_FLAGS):
+        command = flag(command)
+    return command
+
+
+def chosen(options: "Options", profile: str | None = None, **flags: Any) -> "Options":
+    """`options` with the configured profile, and with every flag that was given."""
+    from cua_tui import config
+
+    configured = config.load().profile(profile)
+    given = {name: value for name, value in flags.items() if value not in (None, ())}
+    if "conversation" in given:
+        given.setdefault("state", "conversation")
+    for_profile = {f.name: given.pop(f.name) for f in fields(configured) if f.name in given}
+    return replace(options, profile=replace(configured, **for_profile), **given)

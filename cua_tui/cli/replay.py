@@ -1,0 +1,53 @@
+import os
+from typing import Any
+
+import click
+
+from cua_tui.cli.flags import chosen, session_flags
+
+
+def _pairs(context: click.Context, _: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    changes: dict[str, str] = {}
+    for value in values:
+        old, equals, new = value.partition("=")
+        if not (old and equals) or changes.setdefault(old, new) != new:
+            raise click.BadParameter("write OLD=NEW, and give each OLD one NEW")
+    return changes
+
+
+@click.command()
+@click.argument("source", metavar="SESSION|FILE", type=click.Path(), default="last")
+@click.option("--run", "again", is_flag=True, help="Do it again, with no model.")
+@click.option("--auto", is_flag=True, help="Approve the plan once; go on while the screen matches.")
+@click.option(
+    "--set", "changes", multiple=True, callback=_pairs, metavar="OLD=NEW", help="Change typed text."
+)
+@session_flags
+def replay(source: str, again: bool, auto: bool, changes: dict[str, str], **flags: Any) -> None:
+    """View a session or a transcript file, or run it again.
+
+    Viewing needs no display and no key. The other options apply to --run.
+    """
+    if not again and (auto or changes or any(flags.values())):
+        raise click.UsageError("Those options apply only with --run.")
+    from dataclasses import replace
+
+    from cua_tui.cli.workbench import Workbench
+    from cua_tui.core.session import Session
+    from cua_tui.options import Options, Rerun
+    from cua_tui.rerun.planning import plan_of
+    from cua_tui.transcript import opening
+
+    recording = opening.read(source)
+    if not again:
+        return Workbench(Options()).show(recording=recording)
+    plan_of(recording, auto=auto, changes=changes)  # Refuse before the app opens.
+    start = Session.fold(recording.events[:1]).start
+    # A file from elsewhere never chooses what to import, launch or read on this machine.
+    recorded = Options.recorded(start.options) if recording.id else Options()
+    if recorded.shell == "hosted":  # Its commands ran on the server, and are not in the plan.
+        recorded = replace(recorded, shell=None, skills=(), files=())
+    rerun = Rerun(source=recording.id or os.path.abspath(source), auto=auto, changes=changes)
+    options = chosen(replace(recorded, rerun=rerun, max_cost=None, step=False), **flags)
+    workbench = Workbench(options)
+    return workbench.show(opener=workbench.start(start.task or "Run a transcript again"))

@@ -1,0 +1,15 @@
+import click
+
+
+@click.command()
+@click.argument("session", default="last")
+def resume(session: str) -> None:
+    """Go on with a session from where it stopped.
+
+    SESSION is an id, a unique prefix of one, or `last` (the default).
+    """
+    from cua_tui.cli.workbench import Workbench
+    from cua_tui.options import Options
+
+    workbench = Workbench(Options())
+    workbench.show(opener=workbench.resume(session))

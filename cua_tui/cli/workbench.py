@@ -1,0 +1,89 @@
+"""The app's services, and running the app from a command."""
+
+import asyncio
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from importlib import import_module
+
+import click
+
+from cua_tui.core.errors import CuaError
+from cua_tui.core.events import SessionStarted
+from cua_tui.core.ports import Operator
+from cua_tui.core.recording import Recording, Summary
+from cua_tui.core.report import recap
+from cua_tui.core.session import Session
+from cua_tui.core.text import visible
+from cua_tui.model import credentials
+from cua_tui.options import Options
+from cua_tui.ui.services import Live, Opener
+
+_EXIT_STOPPED = 3
+
+
+@dataclass
+class Workbench:
+    """Implements `ui.services.Services`. It imports late, so that the app paints first."""
+
+    options: Options
+
+    def start(self, task: str) -> Opener:
+        return _opener(self.options.first_event(task))
+
+    def resume(self, session_id: str) -> Opener:
+        return _opener(session_id)
+
+    def fork(self, session_id: str, call_number: int) -> Opener:
+        session = Session.fold(self.read(session_id).events)
+        earlier = session.timeline[: session.timeline.index(session.calls[call_number - 1])]
+        options = Options.recorded(session.start.options)
+        options = replace(options, profile=replace(options.profile, conversation=None), rerun=None)
+        story = recap(earlier, "the operator went back to this step")
+        return _opener(options.first_event(session.start.task, story))
+
+    def sessions(self) -> list[Summary]:
+        from cua_tui.transcript import store
+
+        return store.summaries()
+
+    def read(self, session_id: str) -> Recording:
+        from cua_tui.transcript import opening
+
+        return opening.read(session_id)
+
+    def needs_key(self) -> bool:
+        return credentials.needs_key(self.options.profile)
+
+    def save_key(self, key: str) -> None:
+        credentials.save_key(self.options.profile, key)
+
+    def show(self, *, opener: Opener | None = None, recording: Recording | None = None) -> None:
+        """Run the app, then say how it ended and exit accordingly."""
+        if not (sys.stdin.isatty() and sys.stdout.isatty()):
+            raise CuaError("This needs a terminal to ask you in; from a program, use cua_tui.api.")
+        from cua_tui.ui.app import CuaApp
+
+        result = CuaApp(self, opener=opener, recording=recording).run()
+        if result.answer:
+            click.echo(visible(result.answer, keep="\n\t"))
+        if result.ending and result.session_id:
+            command = "replay" if result.ending == "finished" else "resume"
+            click.echo(f"Saved. To open it: cua-tui {command} {result.session_id}", err=True)
+        if result.error:
+            raise CuaError(result.error)
+        if result.ending in ("stopped", "failed"):
+            sys.exit(_EXIT_STOPPED if result.ending == "stopped" else 1)
+
+
+def _opener(start: SessionStarted | str) -> Opener:
+    @asynccontextmanager
+    async def opened(operator: Operator) -> AsyncIterator[Live]:
+        await asyncio.to_thread(import_module, "cua_tui.api.wiring")
+        from cua_tui.api.wiring import open_session
+
+        async with open_session(start, operator) as live:
+            yield live
+
+    return opened

@@ -1,0 +1,56 @@
+"""The practice screen as a desktop in memory, for machines with no display."""
+
+import asyncio
+from collections.abc import Sequence
+from io import BytesIO
+
+from cua_tui.core.actions import Action, Click, Keypress, Type
+from cua_tui.core.desktop import Aim, Change, Outcome
+from cua_tui.core.ports import Images
+from cua_tui.core.screen import Crop, Frame, Mask, Rect, Size, Target, Window
+from cua_tui.core.stop import Stop
+from cua_tui.demo.practice import SIZE, TITLE, PracticeScreen
+
+_AREA = Rect(0, 0, *SIZE)
+_WINDOW = Window(id=1, app="Practice", title=TITLE, rect=_AREA)
+_KEYS = {("enter",): "\n", ("backspace",): "\b", ("space",): " "}
+
+
+class SimulatedDesktop:
+    def __init__(self, images: Images) -> None:
+        self.images, self.screen = images, PracticeScreen()
+
+    async def problem(self, action: Action) -> str | None:
+        return None
+
+    async def capture(self) -> Frame:
+        image = await asyncio.to_thread(self._picture)
+        return Frame(image=image, size=SIZE, area=_AREA, windows=(_WINDOW,), focus=_WINDOW)
+
+    async def glimpse(self, area: Rect, size: Size, part: Rect) -> bytes | None:
+        return self.images.get((await self.capture()).image) if part == _AREA else None
+
+    async def prepare(self, aims: Sequence[Aim], *, patient: bool) -> Change | None:
+        same = (await self.capture()).image == aims[0].frame.image
+        return None if same else Change(0, "The screen has changed since the model saw it.")
+
+    async def locate(self, aim: Aim) -> Target:
+        crop = Crop((await self.capture()).image, _AREA)
+        return Target(window=_WINDOW, area=_AREA, size=SIZE, crops=(crop,))
+
+    async def perform(self, aim: Aim | None, stop: Stop) -> Outcome:
+        match aim:
+            case Aim(action=Click(button="left") as click):
+                self.screen.click(click.points[0])
+            case Aim(action=Type(text=text)):
+                self.screen.type("*" * len(text) if aim.conceal else text)
+            case Aim(action=Keypress(keys=keys)):
+                self.screen.type(_KEYS.get(keys, ""))
+        return Outcome()
+
+    def conceal(self, masks: Sequence[Mask]) -> None:
+        """Private text reaches this screen only as stars."""
+
+    def _picture(self) -> str:
+        self.screen.draw().save(png := BytesIO(), "PNG")
+        return self.images.hold(png.getvalue())

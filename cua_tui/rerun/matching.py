@@ -1,0 +1,147 @@
+"""Finding a recorded step's target on today's screen."""
+
+import asyncio
+from dataclasses import dataclass, field, replace
+from io import BytesIO
+
+from PIL import Image, ImageChops
+
+from cua_tui.core.actions import Action
+from cua_tui.core.desktop import Desktop
+from cua_tui.core.likeness import same_target
+from cua_tui.core.ports import Images
+from cua_tui.core.screen import Crop, Frame, Point, Rect, Target, Window
+
+_TALLEST_LINE = 48
+_BUTTON_REACH = 60
+
+
+@dataclass(frozen=True)
+class Match:
+    frame: Frame
+    action: Action
+    """The step's action, moved to where its target is in `frame`, or is most likely to be."""
+    difference: str = ""
+
+
+@dataclass
+class Matcher:
+    desktop: Desktop
+    images: Images
+    recorded_images: Images
+    _retyped: list[tuple[str, str]] = field(default_factory=list)
+    _retyped_lines: list[tuple[Window, range]] = field(default_factory=list)
+    """Rows, from the window's top, that show other text than the recording on purpose."""
+
+    async def find(self, action: Action, target: Target | None) -> Match:
+        frame = await self.desktop.capture()
+        if target is None or not action.is_input:
+            return Match(frame, action)
+        recorded = target.window
+        windows: list[Window | None] = [*_candidates(frame, recorded)] if recorded else [None]
+        guess = Match(frame, _placed(action, target, frame), "Its window is not open.")
+        for window in reversed(windows):  # The likeliest comes last, so it is the guess that stays.
+            shifted = _following(target, window)
+            placed = _placed(action, shifted, frame)
+            difference = self._window_difference(placed, recorded, window, frame)
+            if not difference and not await self._looks_same(action, shifted, window):
+                difference = "Its target looks different from the recording."
+            guess = Match(frame, placed, difference)
+            if not difference:
+                break
+        return guess
+
+    def note_retyping(self, old: str, new: str, before: Frame, after: Frame) -> None:
+        """Expect the line that `new` was typed on, and titles that repeat it, to differ."""
+        self._retyped.append((old.strip(), new.strip()))
+        one, other = (_open(self.images.get(frame.image)) for frame in (before, after))
+        if not (one and other and after.focus) or one.size != other.size:
+            return
+        window = after.focus
+        left, top = after.from_desktop(Point(window.rect.left, window.rect.top))
+        right, bottom = after.from_desktop(Point(window.rect.right, window.rect.bottom))
+        box = ImageChops.difference(one, other).crop((left, top, right, bottom)).getbbox()
+        if box and box[3] - box[1] <= _TALLEST_LINE:
+            self._retyped_lines.append((window, range(box[1] - 4, box[3] + 4)))
+
+    def _window_difference(
+        self, action: Action, recorded: Window | None, window: Window | None, frame: Frame
+    ) -> str:
+        if recorded and window and window.title not in self._titles(recorded.title):
+            return f"In the recording its window was {recorded.describe()}."
+        receiver = frame.window_at(action.points[0]) if action.points else frame.focus
+        if (receiver and receiver.id) != (window and window.id):
+            return "Another window would get the input."
+        return ""
+
+    def _titles(self, recorded: str) -> set[str]:
+        retitled = recorded
+        for old, new in self._retyped:
+            retitled = retitled.replace(old, new) if old else retitled
+        return {recorded, retitled}
+
+    async def _looks_same(self, action: Action, target: Target, window: Window | None) -> bool:
+        ends = dict.fromkeys(action.points[:1] + action.points[-1:])
+        points: list[Point | None] = [*ends] or [None]
+        if len(points) != len(target.crops):
+            return False
+        for crop, point in zip(target.crops, points, strict=True):
+            now = await self.desktop.glimpse(target.area, target.size, crop.rect)
+            spot = point and Point(point.x - crop.rect.left, point.y - crop.rect.top)
+            lines = self._lines_in(crop, target, window)
+            then = self.recorded_images.get(crop.image)
+            if not await asyncio.to_thread(_same, then, now, spot, lines):
+                return False
+        return True
+
+    def _lines_in(self, crop: Crop, target: Target, window: Window | None) -> list[range]:
+        if window is None:
+            return []
+        top = _frame_of(target).from_desktop(Point(0, window.rect.top)).y - crop.rect.top
+        return [
+            range(top + rows.start, top + rows.stop)
+            for typed_in, rows in self._retyped_lines
+            if (typed_in.id, typed_in.title) == (window.id, window.title)
+        ]
+
+
+def _candidates(frame: Frame, recorded: Window) -> list[Window]:
+    """The application's windows of that kind, the likeliest first."""
+    alike = [w for w in frame.windows if (w.app, w.kind) == (recorded.app, recorded.kind)]
+    return sorted((w for w in alike if not w.guard), key=lambda w: w.title != recorded.title)
+
+
+def _following(target: Target, window: Window | None) -> Target:
+    """The recorded view of the screen, carried along as far as the window has moved."""
+    if target.window is None or window is None:
+        return target
+    then, now, area = target.window.rect, window.rect, target.area
+    left, top = area.left + now.left - then.left, area.top + now.top - then.top
+    return replace(target, area=Rect(left, top, area.width, area.height))
+
+
+def _frame_of(target: Target) -> Frame:
+    return Frame(image="", size=target.size, area=target.area)
+
+
+def _placed(action: Action, target: Target, frame: Frame) -> Action:
+    places = map(_frame_of(target).to_desktop, action.points)
+    return action.moved(tuple(map(frame.from_desktop, places)))
+
+
+def _open(png: bytes | None) -> Image.Image | None:
+    return Image.open(BytesIO(png)).convert("RGB") if png else None
+
+
+def _same(then: bytes | None, now: bytes | None, point: Point | None, lines: list[range]) -> bool:
+    recorded, current = _open(then), _open(now)
+    if recorded is None or current is None:
+        return False
+    compared = current.copy()
+    for rows in lines:
+        box = (0, rows.start, recorded.width, rows.stop)
+        compared.paste(recorded.crop(box), box)
+    if point and any(point.y in rows for rows in lines):  # The target itself is never excused.
+        box = (point.x - _BUTTON_REACH, 0, point.x + _BUTTON_REACH, current.height)
+        compared.paste(current.crop(box), box)
+    return same_target(recorded, compared, point)

@@ -1,0 +1,89 @@
+"""Turning what really ran in a session into a plan."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from cua_tui.core.actions import Command, Function, Screenshot, Type, is_concealed
+from cua_tui.core.errors import CuaError
+from cua_tui.core.fields import typeable
+from cua_tui.core.plan import PlanStep
+from cua_tui.core.policy import runs_commands
+from cua_tui.core.recording import Recording
+from cua_tui.core.records import ActionRecord, CallRecord, Message, State
+from cua_tui.core.screen import Target
+from cua_tui.core.session import Session
+from cua_tui.core.text import quoted
+
+
+def plan_of(recording: Recording, *, auto: bool, changes: Mapping[str, str]) -> list[PlanStep]:
+    if auto and recording.id is None:
+        raise CuaError("A transcript from elsewhere cannot run unattended; leave out --auto.")
+    return _substituted(_steps_in(Session.fold(recording.events)), changes)
+
+
+def _steps_in(session: Session) -> list[PlanStep]:
+    steps: list[PlanStep] = []
+    for entry in session.timeline:
+        if isinstance(entry, Message) and entry.kind == "by_hand":
+            steps.append(PlanStep(number=0, action=None, note=entry.text, must_ask="done by hand"))
+        elif isinstance(entry, CallRecord):
+            steps += _steps_of(entry)
+    inputs = [
+        place for place, step in enumerate(steps) if step.action and not step.action.only_looks
+    ]
+    if not inputs:
+        raise CuaError("No input ran in that transcript, so there is nothing to run again.")
+    # The last input is usually Submit.
+    steps[inputs[-1]] = replace(steps[inputs[-1]], marked=True)
+    return [replace(step, number=number) for number, step in enumerate(steps, 1)]
+
+
+def _steps_of(record: CallRecord) -> Iterator[PlanStep]:
+    checks = tuple(check.wire for check in record.call.checks)
+    for entry in record.actions:
+        if not entry.runs or entry.action == Screenshot():
+            continue
+        action, target = entry.runs[0].action, entry.runs[0].target
+        if target is None and action.is_input and record.seen:  # Imported: only the scale is known.
+            target = Target(window=None, area=record.seen.area, size=record.seen.size)
+        counts = [run.result.typed for run in entry.runs if run.result]
+        if isinstance(action, Type) and entry.state != State.DONE and counts and None not in counts:
+            action = replace(action, text=action.text[: sum(filter(None, counts))])
+        if action != Type(text=""):
+            reason = _must_ask(entry, record, target)
+            yield PlanStep(number=0, action=action, target=target, checks=checks, must_ask=reason)
+            checks = ()
+
+
+def _must_ask(entry: ActionRecord, record: CallRecord, target: Target | None) -> str:
+    reasons = {
+        "it had a safety check": bool(record.call.checks),
+        "it types private text": is_concealed(entry.action),
+        "it runs commands": isinstance(entry.action, Command | Function)
+        or runs_commands(entry.action, target.window if target else None),
+        "it did not finish in the recording": entry.state != State.DONE,
+    }
+    return next((reason for reason, applies in reasons.items() if applies), "")
+
+
+def _substituted(steps: list[PlanStep], changes: Mapping[str, str]) -> list[PlanStep]:
+    """Apply every OLD=NEW to typed text in one pass, so that no result is changed again."""
+    if not changes:
+        return steps
+    pattern = re.compile("|".join(map(re.escape, sorted(changes, key=len, reverse=True))))
+    unused, result = set(changes), []
+    for step in steps:
+        if isinstance(step.action, Type) and pattern.search(step.action.text):
+            old, text, spans, end = step.action.text, "", [], 0
+            for match in pattern.finditer(old):
+                new = typeable(changes[match[0]])
+                text, end = text + old[end : match.start()] + new, match.end()
+                spans.append((len(text) - len(new), len(text)))
+                unused.discard(match[0])
+            action = Type(text=text + old[end:])
+            step = replace(step, action=action, recorded_text=old, substituted=tuple(spans))
+        result.append(step)
+    if unused:
+        raise CuaError(f"No step types {quoted(min(unused))}, so --set has nothing to change.")
+    return result

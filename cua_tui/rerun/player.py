@@ -1,0 +1,187 @@
+"""The plan in the model's place: each response is the next step, aimed at today's screen."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from uuid import uuid4
+
+from cua_tui.core import events as ev
+from cua_tui.core.actions import Action, Command, Function
+from cua_tui.core.errors import CuaError, ModelFault
+from cua_tui.core.fields import Item
+from cua_tui.core.plan import PlanStep
+from cua_tui.core.ports import Emit, Model
+from cua_tui.core.prompts import Choice, Prompt
+from cua_tui.core.records import CallRecord, Message, State
+from cua_tui.core.report import recap
+from cua_tui.core.session import Session
+from cua_tui.core.stop import Stopped
+from cua_tui.core.supervisor import Quit, Supervisor
+from cua_tui.core.text import clipped
+from cua_tui.core.thread import Thread
+from cua_tui.rerun.matching import Match, Matcher
+
+PATIENCE_SECONDS = 10.0
+HANDED_OVER = "the operator handed the rest of a recorded run to the model"
+_POLL_SECONDS = 0.15
+
+
+@dataclass
+class Player:
+    supervisor: Supervisor
+    steps: list[PlanStep]
+    matcher: Matcher
+    open_model: Callable[[], Awaitable[Model]]
+    """Called only if the operator hands over, since a re-run needs no key."""
+    auto: bool = False
+    handed_over: bool = False
+    plan_approved: bool = False
+    difference: str = ""
+    """How the screen differed from the recording when the current step was aimed."""
+    _passed: int = 0
+    _model: Model | None = None
+
+    def step_of(self, record: CallRecord) -> PlanStep | None:
+        kind, _, rest = record.call.id.partition("_")
+        return self.steps[int(rest.partition("_")[0]) - 1] if kind == "step" else None
+
+    def hear(self, event: object) -> None:
+        if isinstance(event, ev.Paused) and not event.reason.startswith("do step"):
+            self.plan_approved = False
+
+    def hand_over(self) -> None:
+        session, emit = self.supervisor.session, self.supervisor.emit
+        rest = [clipped(step.describe(), 200) for step in self._remaining(session)]
+        story = recap(session.timeline, HANDED_OVER)
+        if rest:
+            story += "\nThe recording went on like this, on a screen that may differ:\n"
+        emit(ev.BatchCancelled(reason=HANDED_OVER, recap=story + "\n".join(rest[:100])))
+        self.handed_over = True
+        if session.awaits_message:
+            emit(ev.OperatorSaid(text="Finish the task from here."))
+
+    async def respond(
+        self, thread: Thread, tools: Sequence[Item], emit: Emit
+    ) -> ev.ResponseReceived:
+        session = self.supervisor.session
+        if not self.handed_over and _has_message_for_model(session):
+            self.hand_over()
+        while not self.handed_over:
+            if item := await self._next_item(session):
+                return ev.ResponseReceived(response_id=None, items=(item,))
+        return await (await self._real_model()).respond(thread, tools, emit)
+
+    async def abandon(self, thread: Thread, emit: Emit) -> None:
+        if self._model:
+            await self._model.abandon(thread, emit)
+
+    async def compact(self, thread: Thread, tools: Sequence[Item], emit: Emit) -> None:
+        if self.handed_over:
+            return await (await self._real_model()).compact(thread, tools, emit)
+        return emit(ev.Noticed(text="A re-run has no context to compact."))
+
+    async def _real_model(self) -> Model:
+        try:
+            self._model = self._model or await self.open_model()
+        except CuaError as error:
+            raise ModelFault(str(error)) from None
+        return self._model
+
+    def _remaining(self, session: Session) -> list[PlanStep]:
+        passed = self._passed
+        if session.calls and (step := self.step_of(last := session.calls[-1])):
+            entry = last.actions[0]
+            skipped = (entry.state, entry.by) == (State.SKIPPED, "operator")
+            passed = max(passed, step.number - (entry.state != State.DONE and not skipped))
+        return self.steps[passed:]
+
+    async def _next_item(self, session: Session) -> Item | None:
+        """None if the operator has changed what comes next."""
+        if not (remaining := self._remaining(session)):
+            return _final_answer(f"The re-run went through all {len(self.steps)} steps.")
+        step, last = remaining[0], session.calls[-1] if session.calls else None
+        again = last if last and self.step_of(last) is step and not last.resumed else None
+        if again and (again.actions[0].state, again.actions[0].by) == (State.DENIED, "operator"):
+            raise Quit
+        if (
+            again
+            and (why := again.rejection or _denial(again))
+            and not await self._retry(step, why)
+        ):
+            return None
+        if self.auto and not self.plan_approved:
+            await self._approve_plan(remaining)
+            step = self.steps[step.number - 1]
+        if step.action is None:
+            self._passed = step.number
+            reason = f"do step {step.number} by hand" + (f": {step.note}" if step.note else "")
+            self.supervisor.stop.set(reason, by_hand=True)
+            raise Stopped
+        match = await self._await_target(step.action, step)
+        self.difference = match.difference
+        self.supervisor.emit(ev.Looked(frame=match.frame))
+        return _call(step, match.action)
+
+    async def _retry(self, step: PlanStep, why: str) -> bool:
+        choices = frozenset({Choice.GO_ON, Choice.SKIP, Choice.HAND_OVER})
+        text = f"Step {step.number} cannot run: {why}"
+        choice = (
+            await self.supervisor.ask(Prompt(kind="fault", choices=choices, text=text))
+        ).choice
+        if choice == Choice.SKIP:
+            self._passed = step.number
+        elif choice == Choice.HAND_OVER:
+            self.hand_over()
+        return choice == Choice.GO_ON
+
+    async def _approve_plan(self, remaining: list[PlanStep]) -> None:
+        choices = frozenset({Choice.APPROVE})
+        decision = await self.supervisor.ask(
+            Prompt(kind="plan", choices=choices, plan=tuple(remaining))
+        )
+        self.steps[-len(remaining) :] = decision.plan or remaining
+        self.plan_approved = self.supervisor.driving = True
+
+    async def _await_target(self, action: Action, step: PlanStep) -> Match:
+        """Wait until the target matches twice running, so that the frame between shows it."""
+        comparable = step.target is not None and bool(step.target.crops)
+        deadline, matched = time.monotonic() + PATIENCE_SECONDS * comparable, False
+        while True:
+            match = await self.matcher.find(action, step.target)
+            if not comparable and action.is_input:
+                return Match(
+                    match.frame, match.action, "The recording has no picture of its target."
+                )
+            if not match.difference and (matched or not comparable):
+                return match
+            if match.difference and time.monotonic() >= deadline:
+                return match
+            matched = not match.difference
+            await asyncio.sleep(0 if matched else _POLL_SECONDS)
+
+
+def _denial(record: CallRecord) -> str:
+    entry = record.actions[0]
+    return entry.reason if entry.state == State.DENIED else ""
+
+
+def _has_message_for_model(session: Session) -> bool:
+    said = (entry for entry in session.timeline[1:] if isinstance(entry, Message))
+    return bool(session.thread.messages) and any(entry.kind == "operator" for entry in said)
+
+
+def _call(step: PlanStep, action: Action) -> Item:
+    call: Item = {"call_id": f"step_{step.number}_{uuid4().hex[:8]}", "status": "completed"}
+    match action:
+        case Command(text=text):
+            return call | {"type": "shell_call", "action": {"commands": [text]}}
+        case Function(name=name, arguments=arguments):
+            return call | {"type": "function_call", "name": name, "arguments": arguments}
+    checks = {"pending_safety_checks": list(step.checks)} if step.checks else {}
+    return call | {"type": "computer_call", "actions": [action.to_wire()], **checks}
+
+
+def _final_answer(text: str) -> Item:
+    content = [{"type": "output_text", "text": text}]
+    return {"type": "message", "role": "assistant", "phase": "final_answer", "content": content}

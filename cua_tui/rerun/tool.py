@@ -1,0 +1,73 @@
+"""A tool under a plan: it approves the steps that match, and makes the others ask."""
+
+from dataclasses import dataclass
+
+from cua_tui.core import events as ev
+from cua_tui.core.actions import Action, Type, is_concealed
+from cua_tui.core.calls import Call
+from cua_tui.core.plan import PlanStep
+from cua_tui.core.prompts import Choice
+from cua_tui.core.records import CallRecord
+from cua_tui.core.review import Review
+from cua_tui.core.tool import Answer, Tool
+from cua_tui.rerun.player import Player
+
+
+@dataclass
+class PlannedTool(Tool):
+    tool: Tool
+    player: Player
+
+    def __post_init__(self) -> None:
+        self.declaration = self.tool.declaration
+
+    def handles(self, call: Call) -> bool:
+        return self.tool.handles(call)
+
+    async def vet_action(self, action: Action, record: CallRecord) -> str | None:
+        return await self.tool.vet_action(action, record)
+
+    async def vet(self, record: CallRecord) -> str | None:
+        return await self.tool.vet(record)
+
+    async def run(self, review: Review) -> None:
+        if (step := self.player.step_of(review.record)) and review.record.has_open_actions:
+            review.extras[Choice.SKIP] = review.skip
+            review.extras[Choice.HAND_OVER] = lambda _: self.player.hand_over()
+            self._settle_by_plan(step, review)
+        await self.tool.run(review)
+
+    def _settle_by_plan(self, step: PlanStep, review: Review) -> None:
+        record, emit, player = review.record, review.supervisor.emit, self.player
+        entry, earlier = record.actions[0], review.supervisor.session.calls[-2:-1]
+        if isinstance(step.action, Type) and step.action.private and not entry.edited:
+            emit(ev.ActionEdited(call_id=record.call.id, index=0, action=step.action))
+        if entry.doubt:
+            return
+        window = step.target.window if step.target else None
+        ruling = review.judge(0, window)
+        routine = ruling.effect == "allow" or ruling.by == "operator"
+        if earlier and player.step_of(earlier[0]) is step:
+            review.void(0, "This step was interrupted; part of it may be done.")
+        elif player.difference:
+            review.void(0, player.difference)
+        elif step.must_ask or (step.marked and player.auto):
+            why = step.must_ask or "it is marked in the plan"
+            review.cautions.append(f"This step asks because {why}.")
+        elif player.plan_approved and routine and not is_concealed(entry.action):
+            emit(ev.ActionApproved(call_id=record.call.id, index=0, by="plan"))
+
+    async def answer(self, review: Review) -> Answer:
+        record, matcher = review.record, self.player.matcher
+        if not (step := self.player.step_of(record)):
+            return await self.tool.answer(review)
+        if record.call.kind != "computer_call" or not record.began:
+            return Answer()
+        # It goes only into the transcript, so nobody need allow it: a hand-over starts afresh.
+        frame = await review.supervisor.stop.race(matcher.desktop.capture())
+        action, planned = record.actions[0].action, step.action
+        if isinstance(action, Type) and isinstance(planned, Type) and record.seen:
+            recorded = planned.text if step.recorded_text is None else step.recorded_text
+            if action.text != recorded:
+                matcher.note_retyping(recorded, action.text, record.seen, frame)
+        return Answer(frame)

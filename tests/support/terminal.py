@@ -1,0 +1,130 @@
+"""The installed product in a real xterm, worked by an operator's hands."""
+
+import json
+import os
+import shlex
+import signal
+import sys
+import time
+from pathlib import Path
+from uuid import uuid4
+
+from tests.support.xdisplay import require, wait_until
+
+# Longer than the silence that the product wants before it takes a key as deliberate.
+DELIBERATE = 0.32
+PROGRAM = str(Path(sys.executable).with_name("cua-tui"))
+
+
+class Terminal:
+    def __init__(
+        self, x, *arguments, server=None, tmux=False, geometry="100x40+1060+0", flags=(), env=None
+    ):
+        self.x, self.home = x, Path(os.environ["CUA_TUI_HOME"])
+        self.folder, name = x.folder / uuid4().hex, f"tui{uuid4().hex}"
+        self.folder.mkdir()
+        self._earlier = set(self.home.glob("sessions/*")) if "resume" not in arguments else set()
+        product = shlex.join([PROGRAM, *map(str, arguments)])
+        record_pid = shlex.join(["sh", "-c", f"echo $$ >{self.folder}/pid; exec {product}"])
+        command = ["sh", "-c", f"{record_pid}; echo $? >{self.folder}/exit; sleep 600"]
+        self._tmux = ["tmux", "-S", str(self.folder / "tmux")] if tmux else None
+        if tmux:
+            require("tmux")
+            settings = self.folder / "tmux.conf"
+            settings.write_text(
+                'set -g set-titles on\nset -g set-titles-string "#T"\nset -s escape-time 10\n'
+                "set -g destroy-unattached on\n"
+            )
+            command = [*self._tmux, "-f", settings, "new-session", *command]
+        variables = {"CUA_TUI_HOME": str(self.home), **(env or {})}
+        if server:
+            variables |= {"OPENAI_BASE_URL": server.url, "OPENAI_API_KEY": "sk-test"}
+        self.process = x.launch(
+            *("xterm", "-name", name, "-u8", "-fa", "DejaVu Sans Mono", "-fs", "10"),
+            *("-geometry", geometry, *flags, "-e", *command),
+            env=variables,
+        )
+        found = wait_until(lambda: x.xdotool("search", "--onlyvisible", "--classname", name))
+        self.window = int(found)
+
+    @property
+    def title(self):
+        return self.x.xdotool("getwindowname", self.window)
+
+    def events(self, kind=None):
+        lines = [
+            line
+            for folder in set(self.home.glob("sessions/*")) - self._earlier
+            for journal in folder.glob("*.jsonl")
+            for line in journal.read_bytes().split(b"\n")[1:-1]
+        ]
+        return [event for event in map(json.loads, lines) if kind in (None, event["type"])]
+
+    def prompt(self):
+        """Wait until a prompt has been up long enough to be answered, and return the title."""
+
+        def steady():
+            assert not (self.folder / "exit").exists(), f"it exited: {self.events()[-3:]}"
+            before = self.title, len(self.events())
+            if not before[0].startswith("●"):
+                return None
+            time.sleep(DELIBERATE)
+            return before == (self.title, len(self.events())) and before[0]
+
+        return wait_until(steady, "a prompt")
+
+    def keys(self, *keys):
+        """Press keys in the terminal, going there first if need be."""
+        if self.x.active() != self.window:
+            self.x.activate(self.window)
+        self.x.xdotool("key", "--delay", 40, *keys)
+
+    def answer(self, *keys):
+        """Answer one prompt with each key, or with "chord" from whichever window is active."""
+        for key in keys:
+            for _ in range(5):  # On a busy machine, the prompt may be painted after the press.
+                self.prompt()
+                count = len(self.events())
+                self.x.xdotool("key", "Shift_L+Shift_R") if key == "chord" else self.keys(key)
+                if self._grows_beyond(count):
+                    break
+            else:
+                raise AssertionError(f"{key} was not taken at {self.title}: {self.events()[-3:]}")
+
+    def fill(self, key, text="", *, first=()):
+        """Open a dialog with `key`, press the keys in `first`, type `text` and send it."""
+        self.prompt()
+        count = len(self.events())
+        self.keys(key)
+        time.sleep(2 * DELIBERATE)
+        self.keys(*first) if first else None
+        self.x.xdotool("type", "--delay", 30, text)
+        self.keys("Return")
+        assert self._grows_beyond(count, 20), f"the dialog of {key} changed nothing"
+
+    def finished(self):
+        """Wait for the model's final answer, quit, and return the exit code."""
+        wait_until(lambda: "Done" in self.prompt(), "the final answer")
+        return self.quit()
+
+    def quit(self):
+        self.keys("ctrl+q")
+        return self.exit_code()
+
+    def exit_code(self):
+        path = self.folder / "exit"
+        return int(wait_until(lambda: path.exists() and path.read_text(), "the exit"))
+
+    def kill(self, number=signal.SIGKILL):
+        os.kill(int((self.folder / "pid").read_text()), number)
+        return self.exit_code()
+
+    def close(self):
+        self.process.terminate()
+        self.process.wait()
+
+    def _grows_beyond(self, count, seconds=3):
+        deadline = time.monotonic() + seconds
+        while len(self.events()) <= count and time.monotonic() < deadline:
+            time.sleep(0.02)
+        return len(self.events()) > count
