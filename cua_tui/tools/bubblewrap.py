@@ -49,8 +49,12 @@ class Bubblewrap(Sandbox):
         for private in (Path.home().resolve(), paths.data_folder().resolve()):
             if private.is_dir() and any(folder in private.parents for folder in system):
                 words += ["--tmpfs", str(private)]
-        for path in self.readable:
-            words += ["--ro-bind-try", str(path), str(path)]
+        for skill in self.skills:
+            words += ["--ro-bind-try", str(skill.folder), str(skill.folder)]
+            for path in skill.private:
+                if path.exists() and not path.is_symlink():
+                    cover = ["--tmpfs"] if path.is_dir() else ["--ro-bind", "/dev/null"]
+                    words += [*cover, str(path)]
         folder = str(self.workspace)
         words += ["--bind", folder, folder, "--chdir", folder, "--remount-ro", "/"]
         return Launch([*words, "--", *argv], self.workspace, self.environment())

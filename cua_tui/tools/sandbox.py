@@ -5,12 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from cua_tui.core.errors import CuaError
 from cua_tui.tools.process import Launch
+from cua_tui.tools.skills import Skill
 
 WAY_OUT = "use --shell hosted, or set unsandboxed = true under [shell] in the configuration."
 _KEPT_VARIABLES = (
@@ -28,8 +29,7 @@ def shell_program() -> list[str]:
 @dataclass(frozen=True)
 class Sandbox:
     workspace: Path
-    readable: tuple[Path, ...]
-    """Single files, so that a skill's .env and .git stay out of sight."""
+    skills: Sequence[Skill]
     network: bool
 
     def wrap(self, argv: list[str]) -> Launch:

@@ -37,9 +37,11 @@ class Seatbelt(Sandbox):
         # Paths go in as parameters, so that no folder's name can be read as a rule.
         profile, words = _PROFILE, ["/usr/bin/sandbox-exec", "-D", f"WORKSPACE={self.workspace}"]
         environment = self.environment() | {"TMPDIR": str(self.workspace)}
-        for number, path in enumerate({*self.readable, *(file.parent for file in self.readable)}):
-            profile += f'(allow file-read* (literal (param "READABLE_{number}")))\n'
-            words += ["-D", f"READABLE_{number}={path}"]
+        rules = [("allow", skill.folder) for skill in self.skills]
+        rules += [("deny", path) for skill in self.skills for path in skill.private]
+        for number, (effect, path) in enumerate(rules):
+            profile += f'({effect} file-read* (subpath (param "PATH_{number}")))\n'
+            words += ["-D", f"PATH_{number}={path}"]
         if proxy_port:
             profile += f'(allow network-outbound (remote tcp "localhost:{proxy_port}"))\n'
             environment |= proxy_variables(proxy_port)

@@ -131,8 +131,7 @@ def local_shell(
         workspace.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise CuaError(f"The workspace {workspace} cannot be made: {error.strerror}.") from None
-    readable = tuple(path for skill in loaded for path in skill.files)
-    sandbox = kind(workspace.resolve(), readable, settings.network)
+    sandbox = kind(workspace.resolve(), loaded, settings.network)
     sandbox.prove()
     offered = [
         {"name": skill.name, "description": skill.description, "path": str(skill.folder)}

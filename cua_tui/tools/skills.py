@@ -27,6 +27,8 @@ class Skill:
     folder: Path
     manifest: Path
     files: tuple[Path, ...]
+    private: tuple[Path, ...]
+    """What lies in the folder and is no part of the skill, such as .env and .git."""
 
     def zipped(self) -> bytes:
         packed = io.BytesIO()
@@ -67,15 +69,16 @@ def load_skill(path: Path) -> Skill:
         manifest = next((p for p in folder.iterdir() if p.name.lower() == "skill.md"), None)
         if manifest is None or manifest.is_dir():
             raise CuaError(f"{folder} has no SKILL.md; add one with a name and a description.")
-        files = _checked_files(folder, manifest)
-        return Skill(*_front_matter(manifest), folder, manifest, files)
+        private: list[Path] = []
+        files = _checked(_walk(folder, private), folder, manifest)
+        return Skill(*_front_matter(manifest), folder, manifest, files, tuple(private))
     except OSError as error:
         raise CuaError(f"{error.filename} cannot be read: {error.strerror}.") from None
 
 
-def _checked_files(folder: Path, manifest: Path) -> tuple[Path, ...]:
+def _checked(paths: Iterator[Path], folder: Path, manifest: Path) -> tuple[Path, ...]:
     files, size = [], 0
-    for path in _walk(folder):
+    for path in paths:
         if not Path(os.path.realpath(path)).is_relative_to(folder):
             raise CuaError(f"{path} is a link that leaves the skill; put a copy in its place.")
         if not path.is_file():
@@ -90,12 +93,12 @@ def _checked_files(folder: Path, manifest: Path) -> tuple[Path, ...]:
     return tuple(files)
 
 
-def _walk(folder: Path) -> Iterator[Path]:
+def _walk(folder: Path, private: list[Path]) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or path.name == "__pycache__":  # .env and .git stay here.
-            continue
-        if path.is_dir() and not path.is_symlink():
-            yield from _walk(path)
+        if path.name.startswith(".") or path.name == "__pycache__":
+            private.append(path)
+        elif path.is_dir() and not path.is_symlink():
+            yield from _walk(path, private)
         else:
             yield path
 

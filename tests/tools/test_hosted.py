@@ -146,14 +146,15 @@ def test_a_download_stays_in_its_folder_and_saves_what_it_can(session, tmp_path)
     result = cli("container", "download", "-o", out, "--force")
     assert result.stderr.count("could land outside") == len(bad)
     assert "connection failed" in result.stderr and "took that name" in result.stderr
-    assert contents(tmp_path) == {"out/link": b"1"}
+    assert contents(out) == {"link": b"1"}
+    assert {path.name for path in tmp_path.iterdir()} == {"home", "out"}
 
 
 def test_an_expired_container_does_not_cost_the_others(session, tmp_path):
     session(cntr_1=None, cntr_2=[("/mnt/data/a", b"1")])
-    result = cli("container", "download", "-o", tmp_path)
+    result = cli("container", "download", "-o", tmp_path / "out")
     assert "cntr_1, which may have expired" in result.stderr
-    assert contents(tmp_path) == {"cntr_2/a": b"1"}
+    assert contents(tmp_path / "out") == {"cntr_2/a": b"1"}
 
 
 def test_only_an_own_session_with_a_container_is_taken(session, service, tmp_path):

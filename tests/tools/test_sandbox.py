@@ -12,6 +12,7 @@ from cua_tui.tools import proxy
 from cua_tui.tools.seatbelt import Seatbelt
 from cua_tui.tools.settings import ShellSettings
 from cua_tui.tools.shell import local_shell
+from cua_tui.tools.skills import Skill
 from tests.support.xdisplay import require
 from tests.tools.helpers import make_shell, run_commands
 
@@ -129,7 +130,8 @@ def test_a_system_with_no_sandbox_is_refused(workspace, monkeypatch):
 
 async def test_no_folder_name_becomes_a_macos_rule():
     folder = Path('/work") (allow default')
-    async with Seatbelt(folder, (folder,), network=True).launch(["true"]) as launch:
+    skill = Skill("a", "b", folder, folder / "SKILL.md", (), (folder / ".env",))
+    async with Seatbelt(folder, [skill], network=True).launch(["true"]) as launch:
         profile = launch.argv[-2]
     port = launch.environment["https_proxy"].rpartition(":")[2]
     assert "allow default" not in profile and f"WORKSPACE={folder}" in launch.argv

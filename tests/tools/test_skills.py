@@ -83,10 +83,14 @@ def test_two_skills_cannot_share_a_name(folder, tmp_path):
 
 async def test_a_local_skill_is_offered_and_read_only(folder, workspace):
     (folder / ".env").write_text("KEY=private")
+    (folder / ".git").mkdir()
+    (folder / ".git" / "config").write_text("private")
     tool = make_shell(workspace, skills=[str(folder)])
     offered = {"name": "notes", "description": "Take notés.", "path": str(folder)}
     assert tool.declaration["environment"] == {"type": "local", "skills": [offered]}
-    read, write = await run_commands(tool, f"cd {folder}; cat * .env", f"echo > {folder}/SKILL.md")
+    read, write = await run_commands(
+        tool, f"cd {folder}; cat * .env .git/config", f"echo > {folder}/SKILL.md"
+    )
     assert read["stdout"] == MANIFEST and "Read-only" in write["stderr"]
     with pytest.raises(CuaError, match="is an uploaded skill"):
         make_shell(workspace, skills=["skill_1:2"])
