@@ -43,12 +43,13 @@ def zoomed(image: Image.Image, point: Point) -> Image.Image:
     crop.paste(image, (across - point[0], down - point[1]))
     crop = crop.resize((crop.width * _ZOOM, crop.height * _ZOOM), Image.Resampling.BICUBIC)
     draw, x, y = ImageDraw.Draw(crop), crop.width // 2, crop.height // 2
-    gap, reach, width = crop.height // 16, crop.height // 4, max(2, crop.height // 110)
+    width = max(2, crop.height // 110)
     for colour, extra in ((_HALO, 4), (CURRENT, 0)):
-        for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
-            arm = (x + dx * gap, y + dy * gap, x + dx * reach, y + dy * reach)
+        # The arms stop well short of the middle, so that the label under the point stays legible.
+        for dx, dy, gap in ((x, 0, 0.8), (-x, 0, 0.8), (0, y, 0.3), (0, -y, 0.3)):
+            arm = (x + dx * gap, y + dy * gap, x + dx, y + dy)
             draw.line(arm, colour, width + extra)
-    draw.circle((x, y), width, CURRENT, _HALO)
+    draw.circle((x, y), width + 2, CURRENT, _HALO)
     return crop
 
 

@@ -2,10 +2,12 @@
 
 import asyncio
 import contextlib
+import os
 import signal
 from collections.abc import Callable
 from typing import Any
 
+from rich.color import ColorSystem
 from rich.traceback import Traceback
 
 from cua_tui.core.errors import CuaError
@@ -42,11 +44,14 @@ class CuaApp(GatedApp):
         self.home = None if opener or recording else HomeScreen()
         self.running: Running | None = None
         self.animation_level = "none"
+        if self.console.color_system == "standard" and os.environ.get("TERM") != "linux":
+            # xterm and tmux own up to 16 colours, which would make a screenshot meaningless.
+            self.console._color_system = ColorSystem.EIGHT_BIT
         self._moving: asyncio.Task[None] | None = None
         self._quitting, self._title = False, ""
 
     def run(self, **options: Any) -> Exit:
-        return super().run(**options) or Exit(error="cua-tui hit a fault of its own; see above.")
+        return super().run(**options) or Exit("failed", error="cua-tui failed: see the traceback.")
 
     def on_mount(self) -> None:
         self._write(_SAVE_TITLE)
@@ -86,6 +91,7 @@ class CuaApp(GatedApp):
             return
         if self.running:
             await self.running.close()
+            self.running = None
         self._pop_to_base()
         await self.push_screen(screen := LiveScreen())
         painted = asyncio.Event()

@@ -64,6 +64,7 @@ SECTIONS = {
     ),
     "Steer": (
         Command("stop", ("escape",), "stop", "Stop what is running"),
+        Command("now", ("end", "escape"), "back to now", "Back to the latest step"),
         Command("message", ("m",), "message", "Message the model"),
         Command("pause", ("p",), "pause", "Pause, to do a step by hand"),
         Command("stepping", ("s",), "", "Toggle stepping: run each action as it is approved"),
@@ -76,6 +77,7 @@ SECTIONS = {
         Command("previous_call", ("left",), "back", "Previous call"),
         Command("next_call", ("right",), "next", "Next call"),
         Command("play", ("space",), "play", "Play or pause"),
+        Command("last", ("end",), "", "Last entry"),
         Command("jump", ("j",), "jump", "Jump to a call"),
         Command("search", ("slash",), "search", "Search"),
         Command("find_next", ("n",), "next match", "Next match"),
@@ -88,7 +90,6 @@ SECTIONS = {
         Command("leave", ("escape",), "home", "Back to the home screen"),
     ),
     "Look": (
-        Command("now", ("end", "escape"), "back to now", "Back to the latest step"),
         Command("read", ("v",), "view whole", "View the call or message whole"),
         Command("picture", ("o",), "open picture", "Open the picture in the system viewer"),
         Command("earlier", ("up",), "", "Earlier in the timeline"),

@@ -177,7 +177,7 @@ def _endings(record: CallRecord, whole: bool) -> Iterator[Line]:
 
 def what_was_sent(record: CallRecord) -> str:
     if record.after:
-        return f"Sent a {record.after.size.width}×{record.after.size.height} screenshot"
+        return f"Sent a screenshot, {record.after.size.width}×{record.after.size.height}"
     if record.cancelled:
         return "Nothing was sent: the batch was cancelled"
     return "Sent a blank image" if record.answer else "Nothing has been sent"

@@ -12,7 +12,7 @@ from textual.message import Message
 from textual.screen import Screen
 
 from cua_tui.ui.commands import QUIT, Care, Command
-from cua_tui.ui.gate import CLICK, QUIET, Gate, Press
+from cua_tui.ui.gate import CLICK, Gate, Press
 from cua_tui.ui.running import Exit
 from cua_tui.ui.screens.base import Deed, Keyed
 from cua_tui.ui.widgets.bars import KeyBar
@@ -31,7 +31,6 @@ class GatedApp(App[Exit]):
     def __init__(self) -> None:
         super().__init__()
         self.gate = Gate()
-        self._focused_at = -QUIET
 
     def terminal_used(self) -> None:
         raise NotImplementedError
@@ -59,7 +58,8 @@ class GatedApp(App[Exit]):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.AppFocus):
-            self._focused_at = event.time
+            # Keys meant for another window, or the click that raised this one, follow at once.
+            self.gate.hear("focus", event.time)
         arrives = isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
         if not arrives or await self._lets_through(event):
             await super().on_event(event)
@@ -88,20 +88,20 @@ class GatedApp(App[Exit]):
             return False
         if not isinstance(screen := self.screen, Keyed):
             return False
-        is_click = isinstance(event, events.MouseDown)
-        command = self._clicked(event) if is_click else screen.command_for(key)
+        if isinstance(event, events.MouseDown):
+            command = self._clicked(event)
+        else:
+            command = screen.command_for(key)
         if command:
             await self._route(screen, command, press)
         return command is None
 
-    def _clicked(self, event: events.Event) -> Command | None:
-        """The click that brings the terminal to the front is not aimed at a key."""
-        assert isinstance(event, events.MouseDown)
+    def _clicked(self, event: events.MouseDown) -> Command | None:
         try:
             bar, _ = self.get_widget_at(event.x, event.y)
         except NoWidget:
             return None
-        if isinstance(bar, KeyBar) and event.button == 1 and event.time - self._focused_at > QUIET:
+        if isinstance(bar, KeyBar) and event.button == 1:
             return bar.command_at(event.x - bar.content_region.x)
         return None
 

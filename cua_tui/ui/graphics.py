@@ -4,6 +4,7 @@ Importing this asks the terminal what that is, which only works before the app h
 """
 
 import logging
+import re
 from dataclasses import dataclass, field
 
 from PIL import Image
@@ -25,6 +26,8 @@ CELL = get_cell_size()
 SIXEL = renderable.Image is renderable.SixelImage
 KITTY = renderable.Image is renderable.TGPImage
 _KITTY_CELLS = 290
+# The encoder takes defining a colour to select it too. xterm does not, and draws in the wrong one.
+_DEFINITION = re.compile(r"(#\d+);2;\d+;\d+;\d+")
 
 
 @dataclass
@@ -51,7 +54,7 @@ def draw(shot: Shot, images: Images, space: Size) -> Drawing | None:
     # Sixels come in bands of six rows, and a partial band would spill into the next line.
     image = image.resize((width, max(6, height - height % 6)), Image.Resampling.HAMMING)
     if SIXEL:
-        return Drawing(region, sixels=image_to_sixels(image))
+        return Drawing(region, sixels=_DEFINITION.sub(r"\g<0>\1", image_to_sixels(image)))
     return Drawing(region, kitty=renderable.TGPImage(image, columns, lines))
 
 
@@ -70,14 +73,16 @@ def _half_cells(image: Image.Image, size: Size, shot: Shot) -> list[Strip]:
     def pin(x: float, y: float, label: str, colour: str) -> None:
         cell_row = cells[min(max(int(y * size.height), 0), size.height - 1)]
         left = max(min(int(x * size.width), size.width - len(label)), 0)
+        if any(cell.text != "▀" for cell in cell_row[max(left - 1, 0) : left + len(label) + 1]):
+            return  # Two labels that touch would read as one number.
         style = Style(color="#ffffff", bgcolor=colour, bold=True)
         for at, character in enumerate(label[: size.width], left):
             cell_row[at] = Segment(character, style)
 
     if shot.zoom:
         pin(0.5, 0.5, "+", CURRENT)
-    for index, action in sorted(enumerate(shot.actions), key=lambda pair: pair[0] == shot.current):
+    for index, action in sorted(enumerate(shot.actions), key=lambda pair: pair[0] != shot.current):
         colour = CURRENT if shot.current in (index, None) else OTHER
-        for step, (x, y) in reversed(list(enumerate(action.points))):
+        for step, (x, y) in enumerate(action.points):
             pin(x / image.width, y / image.height, "•" if step else str(index + 1), colour)
     return [Strip(cell_row, size.width).simplify() for cell_row in cells]

@@ -22,7 +22,7 @@ _STYLES = {  # On dark, on light.
     "alarm": ("bold #ff8591", "bold #b3172b"),
     "aside": ("italic #9aa0a6", "italic #5f6368"),
     "changed": ("bold underline #ffc15e", "bold underline #8a5200"),
-    "chosen": ("on #2b3648", "on #c3d4ee"),
+    "chosen": ("on #3a3a3a", "on #c6c6c6"),
 }
 
 

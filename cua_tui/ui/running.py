@@ -48,14 +48,17 @@ class Running:
         """Let a running action record how far it got, then leave the opener's context."""
         if not self.closing:
             self.closing = True
-            if self.live and self.is_acting:
-                self.live.loop.supervisor.stop.set()
-                with contextlib.suppress(TimeoutError):
-                    async with asyncio.timeout(_STOP_SECONDS):
-                        while self.is_acting and not self.task.done():
-                            await asyncio.sleep(0.01)
-            (self._loop or self.task).cancel()
+            self._ending = asyncio.create_task(self._end())
         await asyncio.wait([self.task])
+
+    async def _end(self) -> None:
+        if self.live and self.is_acting:
+            self.live.loop.supervisor.stop.set()
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_STOP_SECONDS):
+                    while self.is_acting and not self.task.done():
+                        await asyncio.sleep(0.01)
+        (self._loop or self.task).cancel()
 
     async def _run(self, opener: Opener, watcher: Watcher) -> Exit:
         try:

@@ -9,7 +9,10 @@ from PIL import Image
 
 from cua_tui.core.environment import without_credentials
 from cua_tui.core.errors import CuaError
+from cua_tui.core.ports import Images
+from cua_tui.ui.shots import Shot
 
+_GAP = 12
 _OPENER = {"darwin": "open", "win32": "explorer"}.get(sys.platform, "xdg-open")
 
 
@@ -19,8 +22,16 @@ def _folder() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="cua-tui-", ignore_cleanup_errors=True)
 
 
-def open_picture(image: Image.Image) -> None:
-    """It blocks for a moment, to see whether a viewer starts."""
+def open_shots(shots: list[Shot], images: Images) -> None:
+    """One above the other. It blocks for a moment, to see whether a viewer starts."""
+    pictures = [picture for shot in shots if (picture := shot.picture(images))]
+    if not pictures:
+        raise CuaError("This image is missing or broken.")
+    height = sum(picture.height + _GAP for picture in pictures) - _GAP
+    image, top = Image.new("RGB", (max(picture.width for picture in pictures), height), "grey"), 0
+    for picture in pictures:
+        image.paste(picture, (0, top))
+        top += picture.height + _GAP
     try:
         with tempfile.NamedTemporaryFile(suffix=".png", dir=_folder().name, delete=False) as file:
             image.save(file, "PNG", compress_level=1)

@@ -74,6 +74,8 @@ def _call_summary(record: CallRecord) -> Line:
     body = Text(text[:1].upper() + text[1:], "bold" if mark == "▸" else "")
     if verdict:
         body = Text.assemble((f"{visible(clipped(verdict, 200))} · ", style), (body.plain, "muted"))
+    if record.answer and record.call.kind == "computer_call" and not record.after:
+        body.append(" · blank image sent", "muted")
     return Line(Text.assemble((f"{mark} ", style), (f"{record.number} ", "muted")), body)
 
 

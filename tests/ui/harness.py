@@ -3,20 +3,23 @@
 import asyncio
 import contextlib
 import time
+from datetime import datetime
 
 from PIL import Image, ImageDraw
 from textual import events
 
 from cua_tui.core import events as ev
-from cua_tui.core.recording import Recording
+from cua_tui.core.actions import Click
+from cua_tui.core.prompts import Choice, Decision, Situation
+from cua_tui.core.recording import Recording, Summary
 from cua_tui.core.tool import Tool
 from cua_tui.ui.app import CuaApp
 from cua_tui.ui.gated import now
 from cua_tui.ui.screens.live import LiveScreen
 from cua_tui.ui.services import Live
 from cua_tui.ui.widgets.picture import Stage
-from tests.support.fakes import Rig, ScriptedModel
-from tests.support.wire import SCREENSHOT, computer
+from tests.support.fakes import Rig, ScriptedModel, ScriptedOperator
+from tests.support.wire import SCREENSHOT, WAIT, check, click, computer, type_text
 
 KEY_NAMES = {"!": "exclamation_mark", "?": "question_mark", "/": "slash", " ": "space"}
 
@@ -27,6 +30,18 @@ def practice_picture():
     draw.rectangle((0, 0, 799, 49), "#204080")
     draw.rectangle((600, 0, 799, 449), "black")
     return picture
+
+
+HANG = object()
+"""A turn in which the model never answers."""
+
+
+class SlowModel(ScriptedModel):
+    async def respond(self, thread, tools, emit):
+        if self.turns[:1] == [HANG]:
+            self.requests.append(self.turns.pop(0) and thread.unsent)
+            await asyncio.Event().wait()
+        return await super().respond(thread, tools, emit)
 
 
 class FakePresence:
@@ -56,8 +71,6 @@ class EchoTool(Tool):
         return call.kind in ("shell_call", "function_call")
 
     async def run(self, review):
-        from cua_tui.core.prompts import Situation
-
         async def situate(index):
             return Situation()
 
@@ -75,7 +88,7 @@ class Stand:
     """Services and an opener. Unless `fresh`, the model has already seen the screen."""
 
     def __init__(self, *turns, fresh=False, label="", picture=None, **options):
-        self.model, self.presence, self.tool = ScriptedModel(*turns), FakePresence(), EchoTool()
+        self.model, self.presence, self.tool = SlowModel(*turns), FakePresence(), EchoTool()
         self.fresh, self.label, self.options = fresh, label, options
         self.picture = picture or practice_picture()
         self.rig, self.left, self.asked, self.summaries, self.key = None, 0, [], [], "present"
@@ -154,8 +167,8 @@ class Hands:
 
         return await self.until(waiting)
 
-    def send(self, event, after=2.0, at=None):
-        """By default, a good while after both the last input and the present."""
+    def send(self, event, after=600, at=None):
+        """By default so far ahead that the real clock, however slow the test, never matters."""
         self.clock = event.time = max(self.clock, now()) + after if at is None else at
         event.set_sender(self.app)
         self.app.post_message(event)
@@ -177,8 +190,9 @@ class Hands:
         rows = self.text.split("\n")
         y = max(number for number, row in enumerate(rows) if text in row)
         place = {"x": rows[y].index(text), "y": y, "delta_x": 0, "delta_y": 0, "button": 1}
-        for kind in (events.MouseDown, events.MouseUp):
-            self.send(kind(None, **place, shift=False, meta=False, ctrl=False), **when)
+        place |= {"shift": False, "meta": False, "ctrl": False}
+        self.send(events.MouseDown(None, **place), **when)
+        self.send(events.MouseUp(None, **place), after=0.01)
         await self.settle()
 
     async def settle(self):
@@ -192,6 +206,11 @@ class Hands:
     async def answer(self, key, kind="action", index=None):
         await self.prompt(kind, index)
         await self.press(key)
+
+    async def run_command(self, words):
+        await self.press("ctrl+p")
+        await self.type(words)
+        await self.press("enter")
 
     async def still(self):
         await self.pilot.pause()
@@ -209,9 +228,34 @@ async def running(stand, size=(120, 36), **how):
 
 
 async def recorded(*turns, answers):
-    from tests.support.fakes import ScriptedOperator
-
     rig = Rig(ScriptedModel(computer(SCREENSHOT), *turns), ScriptedOperator(*answers))
     rig.desktop.picture = practice_picture()
     await rig.run()
     return Recording("s0", rig.events, rig.images)
+
+
+async def story():
+    """A grant, a check, an edit, a denial and a granted action."""
+    return await recorded(
+        computer(click(100, 100), type_text("Ankara"), checks=[check()]),
+        computer(click(200, 200)),
+        computer(WAIT),
+        answers=[
+            Choice.GRANT,
+            Choice.ACKNOWLEDGE,
+            Decision(Choice.EDIT, action=Click(x=120, y=100)),
+            Choice.APPROVE_REST,
+            Decision(Choice.DENY, "wrong date"),
+        ],
+    )
+
+
+_SAVED = {"model": "gpt-6.1-sol", "origin": "live", "usage": ev.Usage()}
+_SAVED["started"] = datetime(2026, 3, 4, 9, 40).timestamp()
+SUMMARIES = [
+    Summary(id="a1", task="Book the train", steps=4, ending="finished", **_SAVED),
+    Summary(id="b2", task="東京の hotel", steps=1, ending=None, **_SAVED),
+    Summary(
+        id="c3", task="", steps=0, ending=None, problem="It is from a newer version.", **_SAVED
+    ),
+]

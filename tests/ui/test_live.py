@@ -1,6 +1,31 @@
-from cua_tui.core.actions import Click, Type
-from tests.support.wire import SCREENSHOT, check, click, computer, say, type_text
-from tests.ui.harness import Stand, running
+import asyncio
+import json
+import re
+from dataclasses import replace
+
+import pytest
+
+from cua_tui.core import events as ev
+from cua_tui.core import progress
+from cua_tui.core.actions import Click, Command, Type
+from cua_tui.core.desktop import Change
+from cua_tui.core.errors import ModelFault
+from cua_tui.core.limits import Limits
+from cua_tui.core.plan import PlanStep
+from cua_tui.core.prompts import Choice, Prompt
+from tests.support.fakes import APP
+from tests.support.wire import (
+    SCREENSHOT,
+    check,
+    click,
+    computer,
+    function,
+    keypress,
+    say,
+    shell,
+    type_text,
+)
+from tests.ui.harness import HANG, Stand, recorded, running
 
 
 async def test_a_task_runs_to_its_answer_one_approval_at_a_time():
@@ -20,3 +45,268 @@ async def test_a_task_runs_to_its_answer_one_approval_at_a_time():
     result = hands.app.return_value
     assert (result.ending, result.session_id, result.answer) == ("finished", "s1", "Booked.")
     assert stand.left == 1
+
+
+TWO = computer(click(100, 100), type_text("Ankara"))
+
+
+def told(stand):
+    return json.dumps(stand.model.requests[-1], ensure_ascii=False)
+
+
+@pytest.mark.parametrize(("key", "ran"), [("enter", [Click(x=100, y=100)]), ("ctrl+r", [])])
+async def test_a_denial_says_what_still_runs_and_can_run_none(key, ran):
+    stand = Stand(TWO)
+    async with running(stand) as hands:
+        await hands.answer("y", index=0)
+        await hands.answer("n", index=1)
+        await hands.see("1 approved action will still run", "• 1 Click (100, 100)")
+        await hands.type("wrong city, try by bus")
+        await hands.press(key)
+        await hands.prompt("follow_up")
+    assert stand.performed == ran
+    assert "wrong city, try by bus" in told(stand)
+
+
+async def test_refusing_a_check_cancels_the_batch():
+    stand = Stand(computer(click(1, 1), checks=[check()]))
+    async with running(stand) as hands:
+        await hands.answer("n", "check")
+        await hands.see("This cancels the batch")
+        await hands.press("enter")
+        await hands.prompt("follow_up")
+        await hands.press("up", "up")
+        await hands.see("Nothing was sent: the batch was cancelled", "not acknowledged")
+    assert stand.performed == []
+
+
+@pytest.mark.parametrize("size", [(80, 24), (50, 24), (120, 36)])
+async def test_approving_the_rest_stops_at_what_is_on_screen(size):
+    stand = Stand(computer(*(click(100 + n, 7) for n in range(60))))
+    async with running(stand, size) as hands:
+        await hands.prompt()
+        shown = len(re.findall(r"\d Click \(\d+, 7\)", hands.text))
+        assert f"↓ {60 - shown} more" in hands.text
+        await hands.press("b")
+        await hands.prompt(index=shown)
+        assert len(stand.events(ev.ActionApproved)) == shown
+
+
+async def test_clipped_text_must_be_opened_before_it_can_be_approved():
+    text = "word " * 1000 + "THE END"
+    stand = Stand(computer(click(1, 1), type_text(text)))
+    async with running(stand, (80, 24)) as hands:
+        await hands.answer("b")
+        await hands.prompt(index=1)
+        await hands.see("… clipped", "y read it first")
+        await hands.press("y")
+        await hands.see("Esc close")
+        await hands.press("end")
+        await hands.see("THE END")
+        assert len(stand.events(ev.ActionApproved)) == 1
+        await hands.press("escape")
+        await hands.answer("y", index=1)
+        await hands.prompt("follow_up")
+    assert stand.performed[1] == Type(text=text)
+
+
+async def test_untrusted_text_is_neither_markup_nor_control_codes():
+    nasty = "[red]x[/] \x1b]0;owned\x07 \u202e"
+    call = computer(type_text("[b]a\u202e\n"), checks=[check(message=nasty)])
+    stand = Stand([say(nasty, "commentary"), {"type": nasty, "status": nasty}, call], label=nasty)
+    async with running(stand, (200, 40)) as hands:
+        await hands.prompt("check")
+        stand.rig.desktop.windows[0] = window = replace(APP, title=nasty)
+        stand.rig.session.frame = replace(stand.rig.session.frame, focus=window)
+        screens = [hands.text]
+        await hands.press("!")
+        for key, heading in (("n", "Deny action"), ("e", "Edit the"), ("v", "Esc close")):
+            await hands.answer(key)
+            await hands.see(heading)
+            screens.append(hands.text)
+            await hands.press("escape")
+        await hands.see(r'"[b]a\u202e" ⏎ Enter', r"Call 1 · [red]x[/] \x1b]0;owned\x07 \u202e")
+    assert not set("".join(screens)) & set("\x1b\x07\u202e")
+
+
+async def test_a_moved_point_is_asked_again_and_is_what_runs():
+    stand = Stand(computer(click(100, 100)))
+    async with running(stand) as hands:
+        await hands.answer("e")
+        await hands.press("shift+right", "ctrl+down")
+        await hands.see("Click (110, 101)")
+        await hands.type("9")
+        await hands.see("is off the 800x450 screen")
+        await hands.press("enter", "backspace")
+        await hands.see("Click (110, 101)")
+        await hands.press("enter")
+        await hands.see("edited; proposed: Click (100, 100)")
+        assert stand.performed == []
+        await hands.answer("y")
+        await hands.prompt("follow_up")
+    assert stand.performed == [Click(x=110, y=101)]
+
+
+async def test_private_text_is_typed_but_never_shown_or_kept():
+    stand = Stand(computer(type_text("x")))
+    async with running(stand) as hands:
+        await hands.answer("e")
+        await hands.press("ctrl+t")
+        await hands.type("hunter2")
+        await hands.see("•••••••")
+        await hands.press("enter")
+        await hands.see("Type private text")
+        await hands.answer("y")
+        await hands.prompt("follow_up")
+        await hands.see("Private text is masked")
+        await hands.run_command("unmask")
+        await hands.until(lambda: not stand.rig.session.masks)
+    assert stand.performed == [Type(text="hunter2")]
+    assert "hunter2" not in repr(stand.rig.events) + told(stand)
+
+
+async def test_commands_and_arguments_can_be_edited():
+    stand = Stand([shell("ls"), function("add", a=1)])
+    async with running(stand) as hands:
+        await hands.answer("e")
+        await hands.type(" -l")
+        await hands.press("enter")
+        await hands.see("$ ls -l")
+        await hands.answer("y")
+        await hands.see("Call add")
+        await hands.answer("e")
+        await hands.type("x")
+        await hands.press("enter")
+        await hands.see("must be JSON")
+        await hands.press("escape", "up", "up")
+        await hands.see("│ 3 rows", "[exit 0]")
+    assert stand.tool.ran == [Command(text="ls -l")]
+
+
+async def test_a_grant_is_explained_confirmed_listed_and_revoked():
+    stand = Stand(computer(click(1, 1)), computer(click(2, 2)), computer(keypress("enter")))
+    async with running(stand) as hands:
+        await hands.answer("g")
+        await hands.see("Allow clicks in Tickets · Firefox", "A click can be Submit")
+        await hands.until(lambda: hands.app.gate.is_open)
+        await hands.press("enter", "g")
+        assert stand.rig.session.grants == []
+        await hands.press("y")
+        await hands.see("Press Enter", "Granted: clicks in Tickets · Firefox")
+        assert len(stand.performed) == 2
+        await hands.press("u")
+        assert stand.rig.session.grants == []
+
+
+async def test_a_changed_target_shows_before_and_now():
+    stand = Stand(computer(click(100, 100)))
+    async with running(stand) as hands:
+        await hands.prompt()
+        stand.rig.desktop.changes.append(Change(0, "The button has changed."))
+        await hands.press("y")
+        await hands.see("⚠ The button has changed.", "Before", "Now")
+    assert stand.performed == []
+
+
+async def test_a_resumed_action_that_may_have_run_can_be_skipped():
+    first = await recorded(TWO, answers=[Choice.APPROVE, Choice.APPROVE_REST])
+    starts = [n for n, event in enumerate(first.events) if isinstance(event, ev.ActionStarted)]
+    stand = Stand(fresh=True, events=first.events[: starts[-1] + 1], images=first.images)
+    async with running(stand) as hands:
+        await hands.see("This action may have run", "k skip")
+        await hands.answer("k", index=1)
+        await hands.answer("n", "image")
+        await hands.press("enter")
+        await hands.see("blank image sent")
+    assert stand.performed == []
+
+
+async def test_streaming_progress_is_shown_and_a_message_interrupts_it():
+    stand = Stand(HANG)
+    async with running(stand) as hands:
+        await hands.until(lambda: stand.model.requests)
+        for news in (
+            progress.Thinking(),
+            progress.TextStreamed("reasoning", "Weighing it"),
+            progress.TextStreamed("message", "I will "),
+            progress.TextStreamed("message", "search"),
+            progress.ItemStreamed({"type": "web_search_call", "id": "w", "status": "in_progress"}),
+            progress.ItemStreamed({"type": "web_search_call", "id": "w", "status": "completed"}),
+            progress.Retrying("rate limited", 500),
+        ):
+            stand.rig.supervisor.emit(news)
+        await hands.see("Weighing it", "I will search", "Web search, completed", "s: rate limited")
+        assert "in progress" not in hands.text
+        await hands.press("m")
+        await hands.type("by bus please")
+        await hands.press("enter")
+        await hands.prompt("follow_up")
+    assert "by bus please" in told(stand)
+    assert [event.by_hand for event in stand.events(ev.Paused)] == [False]
+
+
+async def test_pausing_by_hand_and_handing_back():
+    stand = Stand(HANG)
+    async with running(stand) as hands:
+        await hands.until(lambda: stand.model.requests)
+        await hands.press("p")
+        await hands.answer("p", "paused")
+        await hands.prompt("follow_up")
+    assert "did a step by hand" in told(stand)
+
+
+async def test_faults_limits_follow_ups_and_compaction():
+    stand = Stand(ModelFault("The service is down."), limits=Limits(max_steps=1))
+    async with running(stand) as hands:
+        await hands.see("The service is down.", "r retry")
+        await hands.answer("r", "fault")
+        await hands.answer("m", "follow_up")
+        await hands.type("And back?")
+        await hands.press("enter")
+        await hands.answer("r", "limit")
+        await hands.prompt("follow_up")
+        assert "And back?" in told(stand)
+        await hands.run_command("compact")
+        await hands.answer("r", "limit")
+        await hands.see("Context compacted")
+
+
+async def test_stepping_runs_each_action_as_it_is_approved():
+    stand = Stand(TWO)
+    async with running(stand) as hands:
+        await hands.answer("s")
+        await hands.see("Stepping")
+        await hands.answer("y")
+        await hands.prompt(index=1)
+        assert stand.performed == [Click(x=100, y=100)]
+
+
+async def test_a_plan_can_be_edited_and_marked_before_its_one_approval():
+    stand = Stand(HANG)
+    plan = (PlanStep(number=1, action=Click(x=1, y=1)), PlanStep(number=2, action=Type(text="a")))
+    async with running(stand) as hands:
+        await hands.until(lambda: stand.model.requests)
+        prompt = Prompt(kind="plan", choices=frozenset({Choice.APPROVE}), plan=plan)
+        asked = asyncio.create_task(stand.rig.supervisor.ask(prompt))
+        await hands.answer("x", "plan")
+        await hands.press("down", "e")
+        await hands.type("b")
+        await hands.press("enter")
+        await hands.see("asks: marked", 'was "a"', "1 of 2 steps will run unasked")
+        await hands.answer("y", "plan")
+        steps = (await asked).plan
+    assert [(step.marked, step.action) for step in steps] == [
+        (True, Click(x=1, y=1)),
+        (False, Type(text="ab")),
+    ]
+
+
+async def test_forking_closes_this_session_and_opens_another():
+    stand = Stand(computer(click(1, 1)), computer(click(2, 2)))
+    async with running(stand) as hands:
+        await hands.answer("y")
+        await hands.see("Click (2, 2)")
+        await hands.press("up")
+        await hands.run_command("fork")
+        await hands.prompt("follow_up")
+        assert (stand.asked, stand.left) == ([("fork", "s1", 2)], 1)

@@ -64,7 +64,7 @@ class Keyed(Screen[T]):
 
     def show_keys(self) -> None:
         offers, shown = self.offers(), []
-        for command in self.commands():
+        for command in self.commands() if self.app.screen_stack[-1:] == [self] else ():
             label = offer if isinstance(offer := offers[command.name], str) else command.label
             key = "F1" if command.name == "help" and self.is_typing else command.key
             if label and key:
@@ -77,6 +77,8 @@ class Keyed(Screen[T]):
 
     def on_descendant_focus(self) -> None:
         self.show_keys()
+
+    on_screen_suspend = on_screen_resume = on_descendant_focus
 
 
 class Dialog(Keyed[T | None], ModalScreen[T | None]):

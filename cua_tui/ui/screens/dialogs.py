@@ -23,7 +23,7 @@ class TextDialog(Dialog[str]):
     ) -> None:
         super().__init__()
         self.heading, self._about, self._verb = heading, about, verb
-        self._box = Box(password=True) if masked else Editor(text)
+        self._box = Box(masked=True) if masked else Editor(text)
 
     def body(self) -> ComposeResult:
         yield Note(line(self._about))

@@ -34,7 +34,7 @@ class TextEdit(Dialog[Decision]):
         kinds = {"type": "the text to type", "command": "the command", "function": "the arguments"}
         self.heading, self._action = f"Edit {kinds[action.type]}", action
         self._editor = Editor(action.arguments if isinstance(action, Function) else action.text)
-        self._secret, self._note = Box(password=True), Note()
+        self._secret, self._note = Box(masked=True), Note()
         self._set_private(isinstance(action, Type) and action.private)
 
     def body(self) -> ComposeResult:
@@ -90,7 +90,7 @@ class FieldEdit(Dialog[Decision]):
         super().__init__(classes="pictured" if action.points else "")
         self.heading = f"Edit the {action.type.replace('_', ' ')}"
         self._action, self._frame, self._images = action, frame, images
-        self._boxes = {name: Box(text, compact=True) for name, text in forms.read(action).items()}
+        self._boxes = {name: Box(text) for name, text in forms.read(action).items()}
         self._note = Note(limit=3)
 
     def body(self) -> ComposeResult:

@@ -21,7 +21,7 @@ from cua_tui.ui.widgets.editor import Editor
 
 _KEY_NEEDED = (
     "No API key was found. Paste one to check it and keep it in the system keyring. "
-    "`cua-tui demo` needs none."
+    "The demo needs none: run cua-tui demo."
 )
 
 
@@ -45,7 +45,6 @@ class HomeScreen(Keyed[None]):
 
     def on_screen_resume(self) -> None:
         self.cua.set_title("Home")
-        self.show_keys()
         self.run_worker(self._list_sessions())
 
     async def _list_sessions(self) -> None:
@@ -123,5 +122,6 @@ def _option(summary: Summary) -> Option[Summary]:
     task = visible(" ".join(clipped(summary.task, 300).split())) or "(no task)"
     state = "unreadable" if summary.problem else summary.ending or "open"
     when = datetime.fromtimestamp(summary.started).strftime("%Y-%m-%d %H:%M")
-    aside = f"{state:<10} {count(summary.steps, 'step'):>9}  {when}"
-    return Option(summary, task, aside, f"{summary.id} {summary.model} {summary.origin}")
+    more = f" {count(summary.steps, 'step'):>11}  {when}"
+    keywords = f"{summary.id} {summary.model} {summary.origin}"
+    return Option(summary, task, f"{state:>10}", more, keywords)

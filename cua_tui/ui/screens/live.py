@@ -43,11 +43,11 @@ class LiveScreen(WatchScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self._on_show: tuple[CallRecord | None, int] = None, -1
+        self._last_shown: tuple[CallRecord | None, int] = None, -1
         """The call that the last prompt showed, and how far, until anything else happens."""
         self._within_call = False
         self._painting: asyncio.Task[None] | None = None
-        self._draft = ""
+        self._draft, self._draft_is_due = "", False
 
     @property
     def supervisor(self) -> Supervisor:
@@ -55,11 +55,14 @@ class LiveScreen(WatchScreen):
         return self.live.loop.supervisor
 
     async def ask(self, prompt: Prompt) -> Decision:
-        asking = self.asking = Asking(prompt, self.live.presence if self.live else None)
-        record, through = self._on_show
+        asking = self._asking = Asking(prompt, self.live.presence if self.live else None)
+        self.clear_hint()
+        if self._draft_is_due and self._send(asking, self._draft):
+            return asking.decision.result()
+        record, through = self._last_shown
         seen = prompt.kind == "action" and prompt.record is record and prompt.index <= through
         self._within_call, self.selected = seen and not prompt.situation.warnings, None
-        self.hint("")
+        self.redraw()
         self._present()
         if not seen:
             self.cua.call_for_attention()
@@ -67,14 +70,14 @@ class LiveScreen(WatchScreen):
             return await asking.decision
         finally:
             asking.withdraw_offer()
-            self._on_show = prompt.record if prompt.kind == "action" else None, asking.through
-            self.asking = None
+            self._last_shown = prompt.record if prompt.kind == "action" else None, asking.through
+            self._asking = None
             self._shut_gate()
             self.redraw_in(0.02)
 
     def hear(self, event: ev.Event | Progress) -> None:
         if not isinstance(event, ev.ActionApproved):
-            self._on_show = None, -1
+            self._last_shown = None, -1
         if isinstance(event, ev.ActionStarted):
             action = self.session.batch.action(event.call_id, event.index).action
             if isinstance(action, DesktopAction):
@@ -103,7 +106,8 @@ class LiveScreen(WatchScreen):
             await self.stage.drawn()
             await self._painted()
         asking.through = max(self.panel.last_whole_action or 0, asking.prompt.index)
-        self.cua.open_gate(self, within_call=self._within_call)
+        nothing_new = self._within_call and asking.through <= self._last_shown[1]
+        self.cua.open_gate(self, within_call=nothing_new)
         self._within_call = False
         self.show_keys()
 
@@ -191,7 +195,8 @@ class LiveScreen(WatchScreen):
     async def _allow(self, choice: Choice) -> None:
         if self._is_unread:
             await self.do_read()
-        else:
+        elif self.asking:
+            self.asking.through = min(self.asking.through, self.panel.last_whole_action or 0)
             self._decide(choice)
 
     async def _decide_in(self, dialog: Dialog[Decision]) -> None:
@@ -269,15 +274,18 @@ class LiveScreen(WatchScreen):
         dialog = TextDialog("Message the model", about, "send", text=self._draft)
         await self.app.push_screen(dialog, partial(self._send, self.asking))
 
-    def _send(self, asking: Asking | None, text: str | None) -> None:
+    def _send(self, asking: Asking | None, text: str | None) -> bool:
+        """A message that was begun with no prompt goes to the one that its stop brings."""
         asking = asking or self.asking
-        self._draft = text or ""
-        if text:
-            paused = asking is not None and asking.prompt.kind == "paused"
-            if asking and asking.decide(Decision(Choice.GO_ON if paused else Choice.MESSAGE, text)):
-                self._draft = ""
-            else:
-                self.hint("Not sent, because the session moved on. m brings your message back.")
+        self._draft, self._draft_is_due = text or "", bool(text) and asking is None
+        if not (text and asking):
+            return False
+        choice = Choice.GO_ON if asking.prompt.kind == "paused" else Choice.MESSAGE
+        if sent := asking.decide(Decision(choice, text)):
+            self._draft = ""
+        else:
+            self.hint("Not sent, because the session moved on. m brings your message back.")
+        return sent
 
     def do_stop(self) -> None:
         self.supervisor.stop.set()

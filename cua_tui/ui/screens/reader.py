@@ -15,7 +15,9 @@ from cua_tui.ui.ink import Line, line
 from cua_tui.ui.screens.base import Dialog, Offers
 
 _GLOBAL_KEYS = {
-    "Shift+Shift": "Approve the action on show (both Shift keys, by default)",
+    "both Shifts": "Approve this action",
+    "with Ctrl": "Approve the rest of the call",
+    "Ctrl+Alt": "Bring this terminal back (the left keys)",
     "Esc": "Stop, while input is being sent",
 }
 
@@ -58,7 +60,7 @@ def help_page(sections: Collection[str]) -> Page:
     }
     lines = []
     if "Decide" in sections:
-        tables["From any window"] = list(_GLOBAL_KEYS.items())
+        tables["From any window, unless configured otherwise"] = list(_GLOBAL_KEYS.items())
         lines += [
             line("Enter and Esc never approve, nor does an early or held key.", "muted"),
             line(""),

@@ -62,11 +62,10 @@ class ReplayScreen(SessionScreen):
     def offers(self) -> Offers:
         loaded = self.selected is not None
         return super().offers() | {
-            **dict.fromkeys(("previous_call", "next_call", "search"), loaded),
+            **dict.fromkeys(("previous_call", "next_call", "last", "search"), loaded),
             "play": loaded and ("pause" if self._player else "play"),
             "jump": bool(self.session.calls),
             "find_next": bool(self._query),
-            "now": loaded and "last",
             "resume": self.session_id is not None,
             "leave": self.cua.home is not None,
         }
@@ -84,7 +83,7 @@ class ReplayScreen(SessionScreen):
     def do_next_call(self) -> None:
         self._step(1)
 
-    def do_now(self) -> None:
+    def do_last(self) -> None:
         self.select(len(self.session.timeline))
 
     def do_play(self) -> None:

@@ -17,7 +17,7 @@ from cua_tui.ui.ink import Line, line
 from cua_tui.ui.screens.base import Keyed, Offers
 from cua_tui.ui.screens.reader import Reader
 from cua_tui.ui.shots import Shot, call_shots
-from cua_tui.ui.viewer import open_picture
+from cua_tui.ui.viewer import open_shots
 from cua_tui.ui.widgets.bars import KeyBar, Note, StatusBar
 from cua_tui.ui.widgets.panel import Panel
 from cua_tui.ui.widgets.picture import Stage
@@ -68,7 +68,9 @@ class SessionScreen(Keyed[None]):
         if self.selected is not None and isinstance(record := recent[-1], CallRecord):
             return call_shots(record) if record.call.kind == "computer_call" else []
         sent = (entry.after for entry in reversed(recent) if isinstance(entry, CallRecord))
-        return [Shot("Last sent", next(filter(None, sent), None))]
+        if frame := next(filter(None, sent), None):
+            return [Shot("Last screenshot sent", frame)]
+        return [Shot("Screen", self.session.frame if self.selected is None else None)]
 
     def redraw(self) -> None:
         word, style, about = self.state()
@@ -83,9 +85,13 @@ class SessionScreen(Keyed[None]):
         self.message.show(line(self._hint, "warn") if self._hint else about)
         self.show_keys()
 
-    def hint(self, text: str) -> None:
+    def clear_hint(self) -> None:
         if self._hint_timer:
             self._hint_timer.stop()
+        self._hint = ""
+
+    def hint(self, text: str) -> None:
+        self.clear_hint()
         self._hint = text
         self._hint_timer = self.set_timer(_HINT_SECONDS, lambda: self.hint("")) if text else None
         self.redraw()
@@ -137,11 +143,8 @@ class SessionScreen(Keyed[None]):
         self.run_worker(self._open_picture())
 
     async def _open_picture(self) -> None:
-        shots = [shot for shot in self._shots if shot.frame and not shot.zoom]
-        if shots and self.images is not None:
+        if self.images is not None:
             try:
-                if (image := await asyncio.to_thread(shots[-1].picture, self.images)) is None:
-                    raise CuaError("This image is missing or broken.")
-                await asyncio.to_thread(open_picture, image)
+                await asyncio.to_thread(open_shots, self._shots, self.images)
             except CuaError as error:
                 self.hint(str(error))

@@ -36,15 +36,18 @@ class WatchScreen(SessionScreen):
     def __init__(self) -> None:
         super().__init__()
         self.live: Live | None = None
-        self.asking: Asking | None = None
+        self._asking: Asking | None = None
         self.activity = Activity()
         self._next_frame: asyncio.TimerHandle | None = None
 
     @property
+    def asking(self) -> Asking | None:
+        return self._asking if self._asking and not self._asking.decision.done() else None
+
+    @property
     def prompt(self) -> Prompt | None:
         """The one that is on show."""
-        waits = self.asking and not self.asking.decision.done() and self.selected is None
-        return self.asking.prompt if self.asking and waits else None
+        return self.asking.prompt if self.asking and self.selected is None else None
 
     @property
     def plan(self) -> PlanDraft | None:
@@ -116,7 +119,7 @@ class WatchScreen(SessionScreen):
         if countdown := self.activity.countdown:
             return "RETRYING", "warn", line(countdown, "warn")
         if self.session.batch.current:
-            return "RUNNING", "accent", line("Running…", "muted")
+            return "RUNNING", "accent", line("Running… Esc stops it.", "muted")
         return "THINKING", "accent", line("Waiting for the model…", "muted")
 
     def _question(self, prompt: Prompt) -> Line:

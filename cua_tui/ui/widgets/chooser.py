@@ -15,11 +15,16 @@ from textual.widgets import Input
 from cua_tui.ui.widgets.rows import Rows
 
 T = TypeVar("T")
+_ROOMY = 70
 
 
 class Box(Input):
+    def __init__(self, text: str = "", placeholder: str = "", *, masked: bool = False) -> None:
+        super().__init__(text, placeholder, password=masked, select_on_focus=False)
+        self.cursor_blink, self.compact = False, not masked
+
     def on_mount(self) -> None:
-        self.cursor_blink, self.select_on_focus = False, False
+        self.cursor_position = len(self.value)
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,8 @@ class Option(Generic[T]):
     value: T
     label: str
     aside: str = ""
+    more: str = ""
+    """It follows the aside where there is room."""
     keywords: str = ""
 
 
@@ -45,7 +52,7 @@ class Chooser(Vertical, Generic[T]):
     def __init__(self, options: Sequence[Option[T]], placeholder: str, query: str = "") -> None:
         super().__init__()
         self.options, self.index, self.empty = options, 0, "Nothing matches"
-        self.box, self._list = Box(query, placeholder, compact=True), _List(self)
+        self.box, self._list = Box(query, placeholder), _List(self)
 
     def compose(self) -> ComposeResult:
         yield self.box
@@ -54,7 +61,7 @@ class Chooser(Vertical, Generic[T]):
     @property
     def matches(self) -> list[Option[T]]:
         words = self.box.value.casefold().split()
-        texts = ((o, f"{o.label} {o.aside} {o.keywords}".casefold()) for o in self.options)
+        texts = ((o, f"{o.label} {o.aside} {o.more} {o.keywords}".casefold()) for o in self.options)
         return [option for option, text in texts if all(word in text for word in words)]
 
     @property
@@ -81,8 +88,7 @@ class _List(Rows, Generic[T]):
         self._top = min(max(self._top, index - height + 1), index)
         strips = []
         for number, option in enumerate(matches[self._top : self._top + height], self._top):
-            aside = Text(f" {option.aside}", "muted")
-            aside.truncate(width * 3 // 5, overflow="ellipsis")
+            aside = Text(f" {option.aside}{option.more if width >= _ROOMY else ''}", "muted")
             label = Text(f"{'▸' if number == index else ' '} {option.label}")
             label.truncate(width - aside.cell_len, overflow="ellipsis", pad=True)
             text = Text.assemble(label, aside, style="chosen" if number == index else "")

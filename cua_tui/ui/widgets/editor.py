@@ -2,6 +2,7 @@
 
 import re
 
+from textual import events
 from textual.widgets import TextArea
 
 from cua_tui.core.text import visible
@@ -26,6 +27,9 @@ class Editor(TextArea):
 
     def on_mount(self) -> None:
         self.move_cursor(self.document.end)
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.text = spell(re.sub("\r\n?", "\n", event.text))
 
     @property
     def value(self) -> str:

@@ -31,21 +31,25 @@ class Picture(Rows):
         self._wanted: tuple[Shot, Images] | None = None
         self._drawn: tuple[Shot, Size] | None = None
         self._drawing: Drawing | None = None
-        self.job: asyncio.Task[None] | None = None
+        self._job: asyncio.Task[None] | None = None
 
     def show(self, shot: Shot, images: Images) -> None:
         self._wanted = replace(shot, title=""), images
-        self.on_resize()
+        self.catch_up()
 
     def on_resize(self) -> None:
-        if self.job is None or self.job.done():
-            self.job = asyncio.create_task(self._catch_up())
+        self.catch_up()
+
+    def catch_up(self) -> "asyncio.Task[None]":
+        if self._job is None or self._job.done():
+            self._job = asyncio.create_task(self._draw_latest())
+        return self._job
 
     def on_unmount(self) -> None:
         self._wanted = None
         self._replace(None)
 
-    async def _catch_up(self) -> None:
+    async def _draw_latest(self) -> None:
         """One picture at a time, skipping any that were asked for in between."""
         while self._wanted and self.size.area and self._drawn != (self._wanted[0], self.size):
             (shot, images), size = self._wanted, self.size
@@ -121,6 +125,4 @@ class Stage(Horizontal):
             frame.set_class(shot is None, "unused")
 
     async def drawn(self) -> None:
-        for picture in self.query(Picture):
-            picture.on_resize()
-        await asyncio.gather(*(asyncio.shield(p.job) for p in self.query(Picture) if p.job))
+        await asyncio.wait([picture.catch_up() for picture in self.query(Picture)])

@@ -1,0 +1,134 @@
+"""Starting, ending and the home screen."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import sys
+
+import pytest
+
+from cua_tui.core import events as ev
+from cua_tui.core.desktop import Outcome
+from cua_tui.core.errors import CuaError
+from cua_tui.core.prompts import Choice
+from cua_tui.ui.app import Exit
+from tests.support.wire import click, computer
+from tests.ui.harness import SUMMARIES, Stand, recorded, running
+
+
+def failing(error):
+    @contextlib.asynccontextmanager
+    async def opener(operator):
+        secret_local = "sk-" + "123456"
+        if secret_local:
+            raise error
+        yield
+
+    return opener
+
+
+async def test_a_bad_start_ends_with_its_sentence():
+    async with running(Stand(), opener=failing(CuaError("No display."))) as hands:
+        await hands.until(lambda: hands.app.return_value)
+    assert hands.app.return_value == Exit("failed", None, "No display.")
+
+
+async def test_a_failure_of_the_loop_names_the_session():
+    async with running(Stand(CuaError("The key was refused."))) as hands:
+        await hands.until(lambda: hands.app.return_value)
+    assert hands.app.return_value == Exit("failed", "s1", "The key was refused.")
+
+
+async def test_a_crash_shows_no_locals(capfd):
+    with pytest.raises(RuntimeError):
+        async with running(Stand(), opener=failing(RuntimeError("a bug"))) as hands:
+            await hands.until(lambda: hands.app._exception)
+    report = capfd.readouterr().err
+    assert "a bug" in report and "sk-123456" not in report
+
+
+async def test_it_paints_and_can_quit_while_the_session_is_still_opening():
+    @contextlib.asynccontextmanager
+    async def slow(operator):
+        yield await asyncio.Event().wait()
+
+    async with running(Stand(), opener=slow) as hands:
+        await hands.see("STARTING")
+        await hands.until(lambda: hands.app.running)
+        await hands.press("y", "m", "s", "escape", "ctrl+q")
+        await hands.until(lambda: hands.app.return_value)
+    assert hands.app.return_value == Exit("stopped")
+
+
+@pytest.mark.parametrize("how", ["ctrl+q", "SIGTERM", "SIGHUP"])
+async def test_quitting_stops_a_running_action_first(how):
+    if how.startswith("SIG") and sys.platform == "win32":
+        pytest.skip("Windows has no such signal")
+    stand = Stand(computer(click(1, 1)))
+
+    async def perform(aim, stop):
+        await stop.wait()
+        await asyncio.sleep(0.02)
+        return Outcome("stopped", "released")
+
+    async with running(stand) as hands:
+        await hands.prompt()
+        stand.rig.desktop.perform = perform
+        await hands.press("y")
+        await hands.until(lambda: stand.events(ev.ActionStarted))
+        os.kill(os.getpid(), getattr(signal, how)) if how.startswith("SIG") else hands.key(how)
+        await hands.until(lambda: hands.app.return_value)
+    assert stand.events(ev.ActionFinished)[0].detail == "released"
+    assert (stand.rig.events[-1].ending, stand.left) == ("stopped", 1)
+    assert hands.app.return_value == Exit("stopped", "s1")
+
+
+async def test_it_rings_and_marks_the_title_when_a_prompt_waits():
+    rings = []
+    async with running(Stand(computer(click(1, 1), click(2, 2)))) as hands:
+        hands.app.bell = lambda: rings.append(hands.app._title)
+        await hands.answer("y")
+        await hands.prompt(index=1)
+    assert rings == ["● Review"]
+
+
+async def test_home_asks_for_a_missing_key_and_then_starts():
+    stand = Stand()
+    stand.key = ""
+    async with running(stand, opener=None) as hands:
+        await hands.see("None yet")
+        await hands.type("Why? Buy milk")
+        await hands.press("enter")
+        await hands.see("No API key was found")
+        await hands.type("sk-abc")
+        await hands.see("••••••")
+        await hands.press("enter")
+        await hands.prompt("follow_up")
+    assert (stand.key, stand.asked) == ("sk-abc", [("start", "Why? Buy milk")])
+
+
+async def test_a_bad_start_comes_back_home_with_the_task_kept():
+    stand = Stand()
+    stand.opener = failing(CuaError("No display."))
+    async with running(stand, opener=None) as hands:
+        await hands.see("None yet")
+        await hands.type("Buy milk")
+        await hands.press("enter")
+        await hands.see("✗ No display.", "Buy milk", "Saved sessions")
+
+
+async def test_home_filters_views_and_resumes():
+    stand = Stand()
+    stand.summaries, stand.recording = SUMMARIES, await recorded(answers=[Choice.APPROVE])
+    async with running(stand, opener=None) as hands:
+        await hands.see("Book the train")
+        await hands.press("tab", "down", "down", "enter")
+        await hands.see("It is from a newer version.")
+        await hands.type("hotel")
+        await hands.until(lambda: "Book the train" not in hands.text)
+        await hands.press("enter")
+        await hands.see("REPLAY")
+        await hands.press("escape", "ctrl+r")
+        await hands.prompt("follow_up")
+    assert stand.asked == [("resume", "b2")]

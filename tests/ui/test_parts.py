@@ -1,0 +1,146 @@
+"""The parts that need no running app."""
+
+import re
+import stat
+import sys
+from io import BytesIO
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageColor
+from textual.geometry import Size as Cells
+
+from cua_tui.core.actions import Click, Command, Drag, Keypress, Move, Scroll, Type
+from cua_tui.core.errors import CuaError, InvalidAction
+from cua_tui.core.markers import CURRENT, OTHER, marked, zoomed
+from cua_tui.core.screen import Frame, Point, Rect, Size
+from cua_tui.core.text import visible
+from cua_tui.ui import forms, graphics, ink, viewer
+from cua_tui.ui.commands import COMMANDS
+from cua_tui.ui.details import action_text
+from cua_tui.ui.shots import Shot
+from cua_tui.ui.widgets.editor import spell, unspell
+from tests.support.fakes import MemoryImages
+from tests.ui.harness import practice_picture
+
+IMAGES = MemoryImages()
+practice_picture().save(_png := BytesIO(), "PNG")
+FRAME = Frame(image=IMAGES.hold(_png.getvalue()), size=Size(800, 450), area=Rect(0, 0, 800, 450))
+
+
+def colours(image, box):
+    return {colour for _, colour in image.crop(box).getcolors(100_000)}
+
+
+def test_markers_ring_each_point_and_leave_it_and_the_original_untouched():
+    image = Image.new("RGB", (800, 450), "grey")
+    drag = Drag(path=(Point(400, 300), Point(600, 300)))
+    result = marked(image, [Click(x=100, y=100), Type(text="a"), drag], current=0)
+    assert ImageColor.getrgb(CURRENT) in colours(result, (85, 85, 115, 115))
+    assert result.getpixel((500, 300)) == ImageColor.getrgb(OTHER)
+    assert result.getpixel((100, 100)) == image.getpixel((100, 100))
+    assert len(image.getcolors()) == 1
+
+
+@pytest.mark.parametrize("point", [Point(0, 0), Point(400, 200), Point(799, 449)])
+def test_the_zoom_is_centred_on_its_point_even_in_a_corner(point):
+    image = Image.new("RGB", (800, 450), "white")
+    image.paste("lime", (point.x - 6, point.y - 6, point.x + 7, point.y + 7))
+    crop = zoomed(image, point)
+    x, y = crop.width // 2, crop.height // 2
+    assert crop.getpixel((x, y)) == ImageColor.getrgb(CURRENT)
+    assert (0, 255, 0) in colours(crop, (x - 12, y - 12, x + 12, y + 12))
+
+
+def test_half_cell_labels_never_run_together():
+    actions = tuple(Click(x=100 + 9 * n, y=200) for n in range(30))
+    drawing = graphics.draw(Shot("", FRAME, actions, current=17), IMAGES, Cells(40, 12))
+    numbers = [int(n) for strip in drawing.strips for n in re.findall(r"\d+", strip.text)]
+    assert 18 in numbers and max(numbers) <= 30
+
+
+def test_sixels_select_each_colour_that_they_define(monkeypatch):
+    monkeypatch.setattr(graphics, "SIXEL", True)
+    sixels = graphics.draw(Shot("", FRAME), IMAGES, Cells(20, 6)).sixels
+    pairs = re.findall(r"#(\d+);2;\d+;\d+;\d+(#\d+)?", sixels)
+    assert pairs and all(selected == f"#{defined}" for defined, selected in pairs)
+
+
+@given(st.text(), st.integers(10, 60))
+def test_wrapping_loses_nothing_and_passes_no_control_character(text, width):
+    strips = ink.rows([ink.line(text)], width, dark=True)
+    shown = "".join(strip.text for strip in strips)
+    assert visible(shown) == shown
+    assert shown.replace(" ", "") == "".join(ink.prose(text).split())
+    assert all(strip.cell_length <= width for strip in strips)
+
+
+@given(st.text())
+def test_highlighting_never_changes_a_command(text):
+    assert action_text(Command(text=text)).plain == "$ " + visible(text, keep="\n")
+
+
+@given(st.text() | st.just("⟦202e⟧\u202e"))
+def test_the_editor_shows_hidden_characters_and_keeps_them(text):
+    assert unspell(spell(text)) == text
+    assert visible(spell(text), keep="\n\t") == spell(text)
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        Click(x=1, y=2, button="wheel", keys=("ctrl", "shift")),
+        Move(x=0, y=0),
+        Scroll(x=5, y=5, scroll_y=-300),
+        Drag(path=(Point(1, 1), Point(2, 2), Point(9, 3))),
+        Keypress(keys=("ctrl", "+")),
+        Keypress(keys=("space",)),
+    ],
+)
+def test_an_untouched_form_gives_the_same_action(action):
+    assert forms.write(action, forms.read(action), FRAME) == action
+
+
+@pytest.mark.parametrize(
+    ("action", "change"),
+    [
+        (Click(x=1, y=1), {"Point": "1"}),
+        (Click(x=1, y=1), {"Point": ""}),
+        (Click(x=1, y=1), {"Point": "a, 2"}),
+        (Click(x=1, y=1), {"Button": "top"}),
+        (Scroll(x=1, y=1), {"Down, px": "far"}),
+        (Drag(path=(Point(1, 1), Point(2, 2))), {"Point": "1, 1"}),
+        (Keypress(keys=("a",)), {"Keys": ""}),
+        (Keypress(keys=("a",)), {"Keys": "Ctrl+Nope"}),
+    ],
+)
+def test_a_bad_form_is_refused_in_words(action, change):
+    with pytest.raises(InvalidAction):
+        forms.write(action, forms.read(action) | change, FRAME)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in viewer is a shell script")
+def test_the_viewer_gets_a_private_file_and_no_credentials(tmp_path, monkeypatch):
+    from tests.support.xdisplay import wait_until
+
+    script, report = tmp_path / "viewer", tmp_path / "report"
+    script.write_text(f'#!/bin/sh\necho "$1 key=$OPENAI_API_KEY" > {report}\n')
+    script.chmod(0o700)
+    monkeypatch.setattr(viewer, "_OPENER", str(script))
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-1")
+    viewer.open_shots([Shot("", FRAME)], IMAGES)
+    path, key = wait_until(lambda: report.exists() and report.read_text()).split()
+    assert key == "key="
+    assert stat.S_IMODE(Path(path).stat().st_mode) == 0o600
+    with Image.open(path) as image:
+        assert image.size == (800, 450)
+    script.unlink()
+    with pytest.raises(CuaError, match="could not go to"):
+        viewer.open_shots([Shot("", FRAME)], IMAGES)
+
+
+def test_the_manual_lists_every_key(request):
+    manual = (request.config.rootpath / "docs" / "supervising.md").read_text("utf-8")
+    assert [c.key for c in COMMANDS.values() if c.key and f"`{c.key}`" not in manual] == []
