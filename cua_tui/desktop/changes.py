@@ -24,12 +24,17 @@ def is_desktop(window: Window | None) -> bool:
     return window is None or window.kind == "shell"
 
 
+def focus_holds(aim: Aim, scene: Scene) -> bool:
+    """Whether it is where the frame had it, or already where the keys are to go."""
+    if id_of(scene.focus) in (id_of(aim.frame.focus), id_of(aim.window)):
+        return True
+    return is_desktop(scene.focus) and is_desktop(aim.frame.focus)
+
+
 def _focus_change(aim: Aim, scene: Scene) -> str | None:
     if aim.window and not find(scene.windows, aim.window.id):
         return f"{aim.window.describe()} is no longer on screen."
-    if id_of(scene.focus) in (id_of(aim.frame.focus), id_of(aim.window)):
-        return None
-    if is_desktop(scene.focus) and is_desktop(aim.frame.focus):
+    if focus_holds(aim, scene):
         return None
     return f"The focus has moved to {describe_window(scene.focus)}."
 

@@ -19,6 +19,8 @@ class _Cover:
     rect: Rect
     titles: set[str]
     """The gist of each title under which the text is on show."""
+    restored: bool = False
+    """It was typed before a resume, so its text is not known."""
 
 
 class Concealment:
@@ -31,7 +33,7 @@ class Concealment:
 
     def replace(self, masks: Sequence[Mask]) -> None:
         self._covers = {
-            mask: self._covers.get(mask) or _Cover(mask.rect, {_gist(mask.window.title)})
+            mask: self._covers.get(mask) or _Cover(mask.rect, {_gist(mask.window.title)}, True)
             for mask in masks
         }
 
@@ -72,7 +74,8 @@ class Concealment:
     def scrub(self, window: Window) -> Window:
         title = self._pattern.sub(HIDDEN, window.title) if self._pattern else window.title
         # After a resume the text is not known, but the place that it had in the title is.
-        for known in (mask.window for mask in self._covers if mask.window.id == window.id):
+        restored = (mask.window for mask, cover in self._covers.items() if cover.restored)
+        for known in (known for known in restored if known.id == window.id):
             if re.fullmatch(".+".join(map(re.escape, known.title.split(HIDDEN))), title):
                 title = known.title
         return window if title == window.title else replace(window, title=title)

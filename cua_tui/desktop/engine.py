@@ -9,10 +9,12 @@ from cua_tui.core.actions import Scroll, Type
 from cua_tui.core.desktop import Aim, Change, Outcome
 from cua_tui.core.errors import CuaError
 from cua_tui.core.events import Noticed
-from cua_tui.core.screen import Frame, Mask, Rect, Target, Window
+from cua_tui.core.screen import Frame, Rect, Size, Target
 from cua_tui.desktop.camera import Camera, Cancelled, Scene
-from cua_tui.desktop.changes import first_change, is_desktop
+from cua_tui.desktop.camera.lens import Lens
+from cua_tui.desktop.changes import first_change, focus_holds
 from cua_tui.desktop.chords import Chords
+from cua_tui.desktop.glimpse import glimpse
 from cua_tui.desktop.hands import Hands
 from cua_tui.desktop.messages import EscapeHeard, ImageNeeded, Setup
 from cua_tui.desktop.presence import Presence
@@ -45,13 +47,15 @@ class Engine:
         self._hands = hands = Hands(self._pressed)
         self.view = view = View(platform, setup, hands, lambda: self._monitor)
         self._camera = camera = make_camera(view.scene, watch.cancelled)
+        self._lens = Lens(view.scene, watch.cancelled)
         self._monitor = self._find_monitor()
         self.stage = Stage(platform.windows, view, camera, watch, chords.terminal.describe())
         self.presence = Presence(platform, view, self.stage, camera, hands, watch, chords)
         self._just_prepared = False
         platform.listener.start(hands.hear)
         if setup.only_title is not None:
-            watch.until(lambda: view.only_window(view.windows()), _SECONDS_FOR_A_WINDOW_TO_OPEN)
+            with suppress(Cancelled):
+                watch.until(lambda: view.only_window(view.windows()), _SECONDS_FOR_A_WINDOW_TO_OPEN)
         view.scene()
 
     def idle(self) -> None:
@@ -66,6 +70,11 @@ class Engine:
         captured = self._camera.capture()
         self._watch.check(now=True)
         return captured
+
+    def glimpse(self, area: Rect, size: Size, part: Rect) -> bytes | None:
+        self._begin()
+        self.stage.clear_for_capture()
+        return glimpse(self._lens.look(), area, size, part)
 
     def prepare(self, aims: Sequence[Aim], patient: bool, png: bytes | None) -> Change | None:
         frame = aims[0].frame
@@ -88,7 +97,7 @@ class Engine:
         self._camera.settle(aim)
         window = receiver_of(aim, self.view)
         astray = aim.action.needs_focus and id_of(window) != id_of(aim.window)
-        if astray and self._just_prepared and aim.window and self._is_as_seen(window, aim.frame):
+        if astray and self._just_prepared and aim.window and focus_holds(aim, self.view.scene()):
             self.stage.activate(aim.window, self.view.windows())
             window = receiver_of(aim, self.view)
         target = Target(window=window, area=aim.frame.area, size=aim.frame.size)
@@ -107,14 +116,35 @@ class Engine:
         action = aim.action
         self._just_prepared &= action.only_looks
         concealment.input_follows()
-        if aim.conceal and isinstance(action, Type):
-            concealment.learn(action.text, [window.title for window in self.view.windows()])
         if isinstance(action, Scroll) and aim.window:
             across, down = bool(action.scroll_x), bool(action.scroll_y)
             concealment.scrolled(aim.window, across=across, down=down)
+        if aim.conceal and isinstance(action, Type):
+            return self._type_privately(aim, action)
+        return self._send(aim)
+
+    def _send(self, aim: Aim) -> Outcome:
         outcome = Sending(aim, self._platform, self.view, self._hands, self._watch).run()
         self._camera.after_input(aim)
-        return replace(outcome, mask=self._mask(aim, outcome)) if aim.conceal else outcome
+        return outcome
+
+    def _type_privately(self, aim: Aim, action: Type) -> Outcome:
+        if aim.window is None:  # A mask needs a window to follow.
+            return Outcome("failed")
+        concealment, changed = self.view.concealment, None
+        concealment.learn(action.text, [window.title for window in self.view.windows()])
+        try:
+            unfit = self._platform.keyboard.problem(action)
+            outcome = Outcome("failed") if unfit else self._send(aim)
+        except Exception as error:  # Its message may quote the text.
+            raise CuaError(
+                f"Typing private text failed ({type(error).__name__}); resume the session."
+            ) from None
+        if outcome.status == "done":
+            with suppress(Cancelled):
+                changed = self._camera.changed_area()
+        after = find(self.view.windows(), aim.window.id)
+        return replace(outcome, mask=concealment.add(aim.window, after, changed))
 
     def _begin(self) -> None:
         self.presence.hide()
@@ -144,16 +174,3 @@ class Engine:
         if not self._watch.until(ready, _SECONDS_BEFORE_SAYING_SO):
             self._watch.push(Noticed(text="Waiting for you to let go of the keyboard and mouse."))
             self._watch.until(ready)
-
-    def _is_as_seen(self, focus: Window | None, frame: Frame) -> bool:
-        return id_of(focus) == id_of(frame.focus) or (is_desktop(focus) and is_desktop(frame.focus))
-
-    def _mask(self, aim: Aim, outcome: Outcome) -> Mask | None:
-        if aim.window is None:
-            return None
-        changed = None
-        if outcome.status == "done":
-            with suppress(Cancelled):
-                changed = self._camera.changed_area()
-        after = find(self.view.windows(), aim.window.id)
-        return self.view.concealment.add(aim.window, after, changed)

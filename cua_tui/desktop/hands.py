@@ -36,11 +36,9 @@ class Press:
 
 
 class Hands:
-    def __init__(
-        self, pressed: Callable[[Heard], None], clock: Callable[[], float] = time.monotonic
-    ) -> None:
+    def __init__(self, pressed: Callable[[Heard], None]) -> None:
         """`pressed` hears of each key or button, once what it means has been noted."""
-        self._pressed, self._clock, self._lock = pressed, clock, threading.Lock()
+        self._pressed, self._lock = pressed, threading.Lock()
         self.gestures: deque[Gesture] = deque(maxlen=8)
         self.presses: deque[Press] = deque(maxlen=64)
         self.active_at = self.typed_at = -math.inf
@@ -54,7 +52,7 @@ class Hands:
 
     def hear(self, heard: Heard) -> None:
         with self._lock:
-            now = self.active_at = self._clock()
+            now = self.active_at = time.monotonic()
             if heard.kind == "motion":
                 self._move(heard.point, now)
                 return
@@ -68,18 +66,18 @@ class Hands:
 
     def forget_held(self, any_down: Callable[[], bool]) -> None:
         """A release that was never heard, as behind a lock screen, would spoil every chord."""
-        if self._held and self._clock() - self.active_at > 1 and not any_down():
+        if self._held and time.monotonic() - self.active_at > 1 and not any_down():
             with self._lock:
                 self._held.clear()
 
     def stand_guard(self) -> None:
         """From now on, a key or a click is the operator stepping in."""
-        self._guarded_from = self._clock()
+        self._guarded_from = time.monotonic()
 
     def steer(self, pointer: Point) -> None:
         """From now on, so is moving the mouse."""
         with self._lock:
-            self._steering_from, self._took_mouse = self._clock(), False
+            self._steering_from, self._took_mouse = time.monotonic(), False
             self._points = {"ours": pointer}
             self._travel.clear()
 
@@ -106,9 +104,10 @@ class Hands:
         self._played.add(heard.key)
         # With Alt or Meta, the key may be the window manager's and switch windows.
         switching = any(unsided(key) in ("alt", "meta") for key in self._held)
-        if unsided(heard.key) not in (*MODIFIERS, "escape") and not switching:
+        if unsided(heard.key) not in MODIFIERS and not switching:
             self.presses.append(Press(now))
-            self.typed_at = now
+            if heard.key != "escape":
+                self.typed_at = now
 
     def _move(self, point: Point | None, now: float) -> None:
         if now - self._moved_at > _MOTION_GAP:

@@ -95,6 +95,8 @@ class Link:
             while True:
                 (length,) = HEADER.unpack(await stdout.readexactly(HEADER.size))
                 message = pickle.loads(await stdout.readexactly(length))
+                if isinstance(message, CuaError):
+                    raise message
                 if isinstance(message, Reply):
                     self.resolve(message.id, message.value)
                 else:

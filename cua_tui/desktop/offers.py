@@ -1,6 +1,5 @@
 """Turning a prompt into the little that the worker needs to show it."""
 
-from cua_tui.core.actions import Screenshot
 from cua_tui.core.prompts import Choice, Prompt
 from cua_tui.core.records import CallRecord, State
 from cua_tui.desktop.messages import Item, Offer
@@ -19,7 +18,6 @@ def offer_for(number: int, prompt: Prompt, previous: Prompt | None) -> Offer:
         return Offer(id=number, note=_NOTES.get(prompt.kind, ""), mid_call=record is not None)
     later = [index for index in record.indexes(State.PENDING) if index > prompt.index]
     warnings = tuple(filter(None, (*prompt.situation.warnings, prompt.text)))
-    looks = record.actions[prompt.index].action == Screenshot()
     follows = previous is not None and previous.kind == "action" and previous.record is record
     return Offer(
         id=number,
@@ -27,7 +25,7 @@ def offer_for(number: int, prompt: Prompt, previous: Prompt | None) -> Offer:
         warnings=warnings,
         approvable=Choice.APPROVE in prompt.choices,
         rest_approvable=Choice.APPROVE_REST in prompt.choices,
-        previews=looks and not record.indexes(State.APPROVED),
+        previews=prompt.situation.is_preview,
         follows=follows and not warnings,
         mid_call=True,
     )

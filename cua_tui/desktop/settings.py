@@ -12,5 +12,5 @@ class DesktopSettings:
     approve_chord: str | None = None
     """Such as "left shift+right shift". None means the platform's."""
     approve_rest_chord: str | None = None
-    """None means the approving chord with one more modifier, Ctrl if it is free."""
+    """None means the approving chord with one more modifier: Ctrl, or else Shift."""
     terminal_chord: str = "left ctrl+left alt"

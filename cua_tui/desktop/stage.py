@@ -1,11 +1,12 @@
 """Moving our terminal out of the way, and bringing it back."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import takewhile
 
 from cua_tui.core.events import Noticed
 from cua_tui.core.screen import Frame, Rect, Window
-from cua_tui.desktop.camera import Camera
+from cua_tui.desktop.camera import Camera, Cancelled
 from cua_tui.desktop.camera.scene import Scene
 from cua_tui.desktop.seam import Windows
 from cua_tui.desktop.view import View, find, id_of
@@ -73,6 +74,9 @@ class Stage:
         if main is not None and main not in self._aside and self._view.focused() != main:
             self._windows.activate(main)
         self._aside = []
+        # Were it still on its way, it could take the focus from under the next action.
+        with suppress(Cancelled):
+            self._watch.until(lambda: main in (None, self._view.focused()), 0.5)
 
     def restore(self) -> None:
         if self.terminal_is_aside:

@@ -1,5 +1,6 @@
 """Which windows are our terminal."""
 
+import sys
 import time
 from collections import deque
 from collections.abc import Sequence
@@ -10,6 +11,8 @@ from cua_tui.core.screen import Window
 from cua_tui.desktop.whereabouts import Whereabouts
 
 _JUST_NOW, _LATELY = 0.5, 3.0
+_PROOFS_OF_ABSENCE = 2
+"""This many inputs in a row that no hand here made show that the terminal is somewhere else."""
 
 
 def _looks_like_one(window: Window) -> bool:
@@ -23,6 +26,7 @@ class Terminal:
         self._known: list[int] = []
         self._suspects: list[int] = []
         self._presses: deque[tuple[float, int | None]] = deque(maxlen=64)
+        self._unheard = 0
         self._on_this_display = clues is not None
         if clues:
             self._guess(clues, [window for window in stack if window.kind == "normal"], focus)
@@ -48,22 +52,18 @@ class Terminal:
         now = time.monotonic()
         lately = [window for at, window in self._presses if now - at < _LATELY]
         just_now = {window for at, window in self._presses if now - at < _JUST_NOW}
-        ours = [window for window in reversed(lately) if window in self.ids]
-        if ours:
-            self._prove(ours[0], alone=len(set(lately)) == 1)
-        elif len(just_now) == 1 and self._on_this_display:
-            window = next((window for window in stack if window.id in just_now), None)
-            moved_house = window and (_looks_like_one(window) or not self._known)
-            if window and window.kind == "normal" and moved_house:
-                self._prove(window.id, alone=len(set(lately)) == 1 and _looks_like_one(window))
-
-    def _prove(self, window: int, *, alone: bool) -> None:
-        """`alone` means that no other window could have been the source."""
-        if alone:
-            self._known = [window, *(other for other in self._known if other != window)]
+        self._unheard = 0 if lately else self._unheard + 1
+        if self._unheard >= _PROOFS_OF_ABSENCE:
             self._suspects = []
-        elif window not in self.ids:
-            self._suspects.insert(0, window)
+        ours = next((window for window in self.ids if window in lately), None)
+        if ours is not None and set(lately) == {ours}:
+            self._known = [ours, *(window for window in self._known if window != ours)]
+            self._suspects = []
+        elif ours not in self._known and len(just_now) == 1 and self._on_this_display:
+            for window in stack:
+                plausible = window.kind == "normal" and (_looks_like_one(window) or not self._known)
+                if window.id in just_now and window.id not in self.ids and plausible:
+                    self._suspects.insert(0, window.id)
 
     def _guess(self, clues: Whereabouts, windows: Sequence[Window], focus: int | None) -> None:
         families = ([w.id for w in windows if w.pid == pid] for pid in clues.ancestors)
@@ -75,7 +75,10 @@ class Terminal:
             self._known = family
         elif family:
             self._suspects = [focus] if focus is not None and focus in family else family
-        elif clues.at_this_screen:
+        elif clues.in_terminal:
             lookalikes = [window.id for window in windows if _looks_like_one(window)]
             focused = [window for window in visible if window == focus]
-            self._suspects = focused if focus in lookalikes else focused + lookalikes
+            if focus in lookalikes:
+                self._suspects = focused
+            else:  # On Windows there is no ancestry to show that an editor is our terminal.
+                self._suspects = (focused if sys.platform == "win32" else []) + lookalikes

@@ -13,25 +13,23 @@ class Whereabouts:
     """Process ids, nearest first. Under tmux, those of its client."""
     window: int | None = None
     """What $WINDOWID says, which is stale under a multiplexer or in a nested terminal."""
-    at_this_screen: bool = False
-    """We are in a terminal, and it is not at the far end of an SSH connection."""
+    in_terminal: bool = False
+    """Somebody has a terminal open on us, though it may not be on this display."""
 
 
 def find() -> Whereabouts:
     named = os.environ.get("WINDOWID", "")
     multiplexed = any(name in os.environ for name in ("TMUX", "STY", "ZELLIJ"))
-    interactive = any(os.isatty(descriptor) for descriptor in (0, 1, 2))
+    nearest: int | None = os.getppid()
+    in_terminal = any(os.isatty(descriptor) for descriptor in (0, 1, 2))
+    if "TMUX" in os.environ:
+        nearest = _number_from("tmux", "display-message", "-p", "#{client_pid}")
+        in_terminal = nearest is not None
     return Whereabouts(
-        ancestors=_ancestors(_tmux_client() or os.getppid()) if interactive else (),
+        ancestors=_ancestors(nearest),
         window=int(named) if named.isdecimal() and not multiplexed else None,
-        at_this_screen=interactive and "SSH_CONNECTION" not in os.environ,
+        in_terminal=in_terminal,
     )
-
-
-def _tmux_client() -> int | None:
-    if "TMUX" not in os.environ:
-        return None
-    return _number_from("tmux", "display-message", "-p", "#{client_pid}")
 
 
 def _ancestors(pid: int | None) -> tuple[int, ...]:

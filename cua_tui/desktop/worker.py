@@ -110,6 +110,7 @@ def serve(pipe: Pipe, setup: Setup, cleanup: ExitStack) -> None:
     methods: dict[str, Callable[..., object]] = {
         "problem": platform.keyboard.problem,
         "capture": engine.capture,
+        "glimpse": engine.glimpse,
         "prepare": engine.prepare,
         "locate": engine.locate,
         "perform": engine.perform,
@@ -165,8 +166,7 @@ def main() -> None:
         with ExitStack() as cleanup:
             serve(pipe, setup, cleanup)
     except CuaError as error:
-        pipe.push(Reply(0, error))
-        raise SystemExit(str(error)) from None
+        pipe.push(error)
     finally:
         pipe.flush()
 

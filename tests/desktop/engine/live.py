@@ -41,7 +41,7 @@ class Live:
         if self.running.done():
             self.running.result()
         prompt = getting.result()
-        assert prompt.kind == kind, (prompt.text, prompt.situation.warnings)
+        assert prompt.kind == kind, (prompt.kind, prompt.text, prompt.situation.warnings)
         return prompt
 
     def answer(self, choice=Choice.APPROVE, **details):

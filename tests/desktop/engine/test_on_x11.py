@@ -6,18 +6,27 @@ import os
 import signal
 import sys
 from contextlib import closing
+from io import BytesIO
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
+from cua_tui.core.actions import Click
+from cua_tui.core.desktop import Aim
 from cua_tui.core.errors import CuaError
 from cua_tui.core.prompts import Choice
 from cua_tui.core.records import Notice
+from cua_tui.core.screen import Rect
+from cua_tui.core.stop import Stopped
 from cua_tui.desktop.settings import DesktopSettings
 from tests.desktop.engine.live import open_live, until
 from tests.support.browser import Browser
 from tests.support.wire import SCREENSHOT, check, click, computer, type_text
 from tests.support.xdisplay import XDisplay, require, wait_until
+
+X = pytest.importorskip("Xlib.X")
+Display = pytest.importorskip("Xlib.display").Display
 
 PAGE = """<title>Tickets</title><body style="margin:40px;font:20px sans-serif">
 <p><textarea id=notes rows=3 cols=40 spellcheck=false></textarea>
@@ -81,8 +90,6 @@ async def chord(x, keys="Shift_L+Shift_R"):
 
 
 def held(x):
-    from Xlib.display import Display
-
     with closing(Display(x.name)) as connection:
         return any(connection.query_keymap()) or connection.screen().root.query_pointer().mask
 
@@ -319,3 +326,42 @@ async def test_bad_starts_are_one_sentence(x, monkeypatch):
         await fails("Another cua-tui session", environment=x.env | {"DISPLAY": f"{x.name}.0"})
     monkeypatch.delenv("DISPLAY")
     await fails("(?i)display")
+
+
+async def test_a_glimpse_is_that_part_of_the_frame_wherever_its_area_lies(x, terminal):
+    async with open_live() as live:
+        frame = await live.desktop.capture()
+        shifted, part = frame.area._replace(left=-100), Rect(900, 100, 300, 50)
+        png = await live.desktop.glimpse(shifted, frame.size, part)
+        expected = live.picture(frame).crop(part._replace(left=800).box)
+        assert Image.open(BytesIO(png)).convert("RGB").tobytes() == expected.tobytes()
+        assert {(0, 0, 0), MASKED} <= {colour for _, colour in expected.getcolors()}
+        assert await live.desktop.glimpse(shifted, frame.size, part._replace(left=0)) is None
+
+
+async def test_a_frame_from_an_earlier_worker_is_compared_and_calls_can_be_cancelled(x, chromium):
+    async with open_live() as earlier:
+        frame = await earlier.desktop.capture()
+    aims = [Aim(Click(x=600, y=500), frame, frame.focus)]
+    async with open_live() as live:
+        assert "no longer stored" in (await live.desktop.prepare(aims, patient=False)).reason
+        live.rig.images.update(earlier.rig.images)
+        x.xdotool("keydown", "Shift_L")
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(live.desktop.prepare(aims, patient=False), 0.1)
+        await live.desktop.capture()
+        x.xdotool("keyup", "Shift_L")
+        assert await live.desktop.prepare(aims, patient=False) is None
+
+
+async def test_a_screen_saver_pauses_the_session(x):
+    async with open_live(LOOK) as live:
+        await live.prompt()
+        with closing(Display(x.name)) as connection:
+            connection.force_screen_saver(X.ScreenSaverActive)
+            connection.sync()
+            assert "locked" in (await live.prompt("paused")).text
+            with pytest.raises(Stopped):
+                await live.desktop.capture()
+            connection.force_screen_saver(X.ScreenSaverReset)
+            connection.sync()

@@ -1,0 +1,185 @@
+"""A platform, a camera and a clock in memory, with the real engine on them."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+from cua_tui.core.desktop import Aim
+from cua_tui.core.screen import Frame, Point, Rect, Size, Window
+from cua_tui.desktop.engine import Engine
+from cua_tui.desktop.messages import Setup
+from cua_tui.desktop.seam import Heard, Platform
+from cua_tui.desktop.settings import DesktopSettings
+from cua_tui.desktop.watch import Watch
+from cua_tui.desktop.whereabouts import Whereabouts
+
+SCREEN, SIDE_SCREEN = Rect(0, 0, 1600, 900), Rect(-800, 0, 800, 600)
+APP = Window(id=1, app="Firefox", title="Tickets", rect=Rect(0, 0, 900, 800), pid=10)
+TERMINAL = Window(id=2, app="XTerm", title="cua-tui", rect=Rect(1000, 0, 600, 500), pid=20)
+CHAT = Window(id=3, app="Chat", title="Hi", rect=Rect(100, 100, 300, 200), pid=30)
+DIALOG = replace(APP, id=4, title="Save as", kind="dialog", rect=Rect(200, 200, 400, 300))
+MENU = replace(APP, id=5, title="", kind="popup", rect=Rect(50, 50, 200, 300))
+
+
+class Clock:
+    def __init__(self):
+        self.now, self.asleep, self._due = 1000.0, 0, []
+
+    def monotonic(self):
+        return self.now
+
+    def time(self):
+        return self.now + self.asleep
+
+    def after(self, seconds, deed):
+        self._due.append((self.now + seconds, deed))
+
+    def sleep(self, seconds):
+        self.now += max(seconds, 1e-6)
+        assert self.now < 1100, "it waits for ever"
+        due = [entry for entry in self._due if entry[0] <= self.now]
+        self._due = [entry for entry in self._due if entry[0] > self.now]
+        for _, deed in due:
+            deed()
+
+
+class PretendCamera:
+    def __init__(self, scene, cancelled):
+        self._scene, self.area_typed_in, self.looks = scene, None, 0
+
+    def capture(self):
+        scene = self._scene()
+        shown = {"area": scene.area, "windows": scene.windows, "focus": scene.focus}
+        return Frame(image="", size=Size(*scene.area[2:]), **shown), b""
+
+    def idle(self, overlay):
+        self.looks += 1
+
+    def changed_area(self):
+        return self.area_typed_in
+
+    def monitors(self):
+        return [SCREEN, SIDE_SCREEN]
+
+    def primary(self):
+        return SCREEN
+
+    def remembers(self, frame):
+        return True
+
+    def _nothing(self, *_):
+        return None
+
+    uncovered = before_input = after_input = settle = changed = crops = _nothing
+
+
+class Desk:
+    def __init__(self, clock):
+        self.clock, self.windows, self.minimised, self.focus = clock, [TERMINAL, APP], [], 2
+        self.is_locked = self.withdrawn = False
+        self.typed, self.clicks, self.held, self.pushed = {}, [], set(), []
+        self.pointer, self.overlay = Point(0, 0), []
+
+    def start(self, clues=Whereabouts(window=TERMINAL.id), only_title=None, **settings):  # noqa: B008
+        def make_camera(*arguments):
+            self.camera = PretendCamera(*arguments)
+            return self.camera
+
+        platform = Platform(
+            windows=SimpleNamespace(
+                stack=lambda: list(self.windows),
+                focused=lambda: self.focus,
+                activate=self.activate,
+                minimise=self.minimise,
+                focus_desktop=lambda: setattr(self, "focus", None),
+                locked=lambda: self.is_locked,
+            ),
+            keyboard=SimpleNamespace(
+                problem=lambda action: None,
+                type=self.type,
+                press=self.held.add,
+                release=self.held.discard,
+                any_down=lambda: bool(self.held),
+            ),
+            pointer=SimpleNamespace(
+                position=lambda: self.pointer,
+                move=lambda point: setattr(self, "pointer", point),
+                press=lambda name, count=1: (self.held.add(name), self.clicks.append(self.pointer)),
+                release=lambda name, count=1: self.held.discard(name),
+                scroll=lambda right, down: None,
+            ),
+            listener=SimpleNamespace(start=lambda hear: setattr(self, "hear", hear)),
+            overlay=SimpleNamespace(show=self.overlay.extend, hide=self.overlay.clear),
+        )
+        setup = Setup(
+            settings=DesktopSettings(**settings), whereabouts=clues, only_title=only_title
+        )
+        watch = Watch(platform, self.pushed.append, lambda: self.withdrawn)
+        self.engine = Engine(platform, setup, watch, lambda: None, make_camera)
+        self.presence = self.engine.presence
+        return self
+
+    def activate(self, wanted):
+        window = next(w for w in self.windows + self.minimised if w.id == wanted)
+        self.open(window)
+
+    def open(self, window):
+        self.close(window)
+        self.windows.insert(0, window)
+        self.focus = self.focus if window.kind == "popup" else window.id
+
+    def close(self, window):
+        self.windows = [other for other in self.windows if other.id != window.id]
+        if self.focus == window.id:
+            self.focus = self.windows[0].id if self.windows else None
+
+    def minimise(self, wanted):
+        self.minimised += [window := next(w for w in self.windows if w.id == wanted)]
+        self.close(window)
+
+    def change(self, window, **fields):
+        self.windows = [replace(w, **fields) if w.id == window.id else w for w in self.windows]
+
+    def type(self, text):
+        for count, character in enumerate(text, 1):
+            self.typed[self.focus] = self.typed.get(self.focus, "") + character
+            yield count
+
+    def key(self, name, down):
+        (self.held.add if down else self.held.discard)(name)
+        self.hear(Heard("key", down, name))
+
+    def tap(self, *keys):
+        for down in (True, False):
+            for name in keys:
+                self.key(name, down)
+
+    def nudge(self, across):
+        self.pointer = Point(self.pointer.x + across, self.pointer.y)
+        self.hear(Heard("motion", point=self.pointer))
+
+    def wait(self, seconds=0.05):
+        """Let the worker sit idle."""
+        for _ in range(round(seconds / 0.05)):
+            self.presence.tick()
+            self.engine.idle()
+            self.clock.sleep(0.05)
+
+    def frame(self):
+        return self.engine.capture()[0]
+
+    def guards(self):
+        return {window.id: window.guard for window in self.engine.view.windows() if window.guard}
+
+    def aim(self, action, **options):
+        frame = self.frame()
+        window = frame.window_at(action.points[0]) if action.points else frame.focus
+        return Aim(action, frame, window, **options)
+
+    def prepare(self, *aims, patient=False):
+        return self.engine.prepare(aims, patient, None)
+
+    def do(self, action, **options):
+        aim = self.aim(action, **options)
+        assert self.prepare(aim) is None
+        assert self.engine.locate(aim)[0].window == aim.window
+        return self.engine.perform(aim)

@@ -1,0 +1,203 @@
+from dataclasses import replace
+
+import pytest
+
+from cua_tui.core.actions import Click, Drag, Keypress, Type
+from cua_tui.core.desktop import Aim
+from cua_tui.core.errors import CuaError
+from cua_tui.core.events import Noticed
+from cua_tui.core.screen import Point, Rect
+from cua_tui.desktop.camera import Cancelled
+from cua_tui.desktop.messages import EscapeHeard, Locked
+from tests.desktop.engine.pretend import APP, CHAT, DIALOG, SCREEN, SIDE_SCREEN, TERMINAL
+
+TEXT = Type(text="y" * 1000)
+DRAG = Drag(path=(Point(10, 10), Point(800, 10), Point(800, 700)), keys=("shift",))
+
+
+def test_keys_go_to_the_window_that_had_the_focus_before_the_terminal(desk):
+    desk.windows, desk.focus = [CHAT, APP, TERMINAL], APP.id
+    desk.start().wait()
+    desk.activate(TERMINAL.id)
+    assert desk.do(Type(text="yyyy")).status == "done"
+    assert desk.typed == {APP.id: "yyyy"}
+
+
+def test_with_no_other_window_keys_go_to_the_desktop(desk):
+    desk.close(APP)
+    assert desk.start().do(Type(text="yy")).status == "done"
+    assert desk.typed == {None: "yy"}
+
+
+@pytest.mark.parametrize("action", [TEXT, Keypress(keys=("y",)), Click(x=1100, y=100)])
+def test_nothing_is_sent_to_the_terminal_even_if_it_is_aimed_there(desk, action):
+    frame = desk.start().frame()
+    for window in (*frame.windows, None):
+        assert desk.engine.perform(Aim(action, frame, window)).status == "halted"
+    assert not (desk.typed or desk.clicks or desk.held)
+
+
+def test_input_waits_for_the_operators_keys_to_be_up(desk):
+    desk.start().key("y", True)
+    desk.clock.after(5, lambda: desk.key("y", False))
+    assert desk.prepare(desk.aim(TEXT)) is None
+    assert not desk.held
+    assert [type(message) for message in desk.pushed] == [Noticed]
+
+
+def test_granted_input_waits_for_a_second_of_stillness(desk):
+    desk.start().nudge(1)
+    desk.clock.after(0.8, lambda: desk.nudge(1))
+    start = desk.clock.now
+    desk.prepare(desk.aim(TEXT), patient=True)
+    assert desk.clock.now - start == pytest.approx(1.8, abs=0.05)
+
+
+@pytest.mark.parametrize("action", [TEXT, DRAG], ids=["typing", "dragging"])
+@pytest.mark.parametrize(
+    "deed",
+    [
+        lambda desk: desk.tap("escape"),
+        lambda desk: desk.tap("a"),
+        lambda desk: desk.nudge(80),
+        lambda desk: setattr(desk, "withdrawn", True),
+    ],
+    ids=["Esc", "a key", "the mouse", "the loop"],
+)
+def test_a_stop_is_prompt_and_leaves_nothing_held(desk, action, deed):
+    start = desk.start().clock.now
+    desk.clock.after(0.2, lambda: deed(desk))
+    outcome = desk.do(action)
+    assert outcome.status == "stopped" and desk.clock.now - start < 0.3 and not desk.held
+    assert outcome.typed == (len(desk.typed[APP.id]) if action is TEXT else None)
+
+
+def test_esc_is_reported_from_any_window(desk):
+    desk.start().tap("escape")
+    assert desk.pushed == [EscapeHeard()]
+
+
+def test_a_drifting_pointer_neither_stops_a_drag_nor_moves_its_press(desk):
+    desk.start().nudge(20)
+    for tick in range(40):
+        desk.clock.after(tick * 0.01, lambda: desk.nudge(20))
+    assert desk.do(DRAG).status == "done"
+    assert desk.clicks == [DRAG.path[0]]
+
+
+def test_a_pointer_that_never_stops_moving_is_a_takeover(desk):
+    desk.start().nudge(20)
+    for tick in range(200):
+        desk.clock.after(tick * 0.01, lambda: desk.nudge(20))
+    assert "took the mouse" in desk.do(TEXT).detail
+
+
+def test_a_failure_mid_drag_leaves_nothing_held(desk):
+    desk.start().clock.after(0.2, lambda: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        desk.do(DRAG)
+    assert desk.clicks and not desk.held
+
+
+@pytest.mark.parametrize(
+    ("intruder", "conceal", "status"),
+    [
+        (CHAT, False, "halted"),
+        (TERMINAL, False, "halted"),
+        (DIALOG, False, "done"),
+        (DIALOG, True, "halted"),
+        (replace(DIALOG, title="Run"), False, "halted"),
+        (replace(DIALOG, rect=SIDE_SCREEN), False, "halted"),
+    ],
+)
+def test_typing_follows_only_a_dialog_of_its_application(desk, intruder, conceal, status):
+    desk.start().clock.after(0.1, lambda: desk.open(intruder))
+    assert desk.do(TEXT, conceal=conceal).status == status
+    assert (intruder.id in desk.typed) == (status == "done")
+
+
+def test_typing_halts_when_its_window_turns_private(desk):
+    desk.start().clock.after(0.1, lambda: desk.change(APP, title="Vault | Bitwarden"))
+    assert desk.do(TEXT).status == "halted"
+
+
+def test_a_drag_is_not_dropped_on_a_masked_window(desk):
+    vault = replace(CHAT, app="KeePassXC", rect=Rect(700, 600, 200, 200))
+    desk.start().clock.after(0.1, lambda: desk.open(vault))
+    assert desk.do(DRAG).status == "halted"
+    assert not vault.rect.contains(desk.pointer)
+
+
+@pytest.mark.parametrize(
+    ("action", "deed", "reason"),
+    [
+        (Click(x=150, y=150), lambda desk: desk.open(CHAT), "now in Hi"),
+        (Click(x=150, y=150), lambda desk: desk.change(APP, rect=Rect(9, 0, 900, 800)), "moved"),
+        (TEXT, lambda desk: desk.open(CHAT), "focus has moved to Hi"),
+        (TEXT, lambda desk: desk.close(APP), "no longer on screen"),
+        (TEXT, lambda desk: setattr(desk.camera, "primary", lambda: SIDE_SCREEN), "its size"),
+        (TEXT, lambda desk: setattr(desk.camera, "changed", lambda *_: 0), "around the target"),
+    ],
+)
+def test_a_change_since_the_frame_is_reported(desk, action, deed, reason):
+    aim = desk.start().aim(action)
+    deed(desk)
+    assert reason in desk.prepare(aim).reason
+
+
+def test_the_focus_does_not_matter_to_keys_that_follow_a_click(desk):
+    aims = desk.start().aim(Click(x=700, y=700)), desk.aim(TEXT)
+    desk.open(CHAT)
+    assert desk.prepare(*aims) is None
+
+
+def test_the_terminal_coming_in_front_of_the_target_is_no_change(desk):
+    desk.change(TERMINAL, rect=Rect(0, 0, 600, 500))
+    desk.open(replace(CHAT, rect=Rect(1000, 600, 200, 200)))
+    desk.windows = [desk.windows[0], APP, desk.windows[1]]
+    aim = desk.start().aim(Click(x=150, y=150))
+    desk.activate(TERMINAL.id)
+    assert desk.prepare(aim) is None
+    assert desk.focus == CHAT.id
+
+
+def test_halted_typing_goes_back_to_its_own_window_once_approved_again(desk):
+    desk.start().open(CHAT)
+    aim = replace(desk.aim(TEXT), window=APP)
+    assert desk.prepare(aim) is None
+    assert desk.engine.locate(aim)[0].window == APP
+
+
+def test_a_lock_stops_input_and_refuses_pictures(desk):
+    desk.start().clock.after(0.1, lambda: setattr(desk, "is_locked", True))
+    assert "locked" in desk.do(TEXT).detail
+    assert desk.pushed == [Locked()]
+    with pytest.raises(Cancelled):
+        desk.frame()
+    desk.wait(1)
+    assert desk.camera.looks == 0
+
+
+def test_sleep_counts_as_a_lock(desk):
+    desk.start().wait()
+    desk.clock.asleep = 600
+    desk.wait(1)
+    assert desk.pushed == [Locked()]
+    assert desk.frame().area == SCREEN
+
+
+def test_the_chosen_monitor_is_the_frame(desk):
+    assert desk.start(monitor=2).frame().area == SIDE_SCREEN
+    for number in (0, 3):
+        with pytest.raises(CuaError, match=f"no monitor {number}"):
+            desk.start(monitor=number)
+
+
+def test_the_demo_types_into_its_own_window_and_minimises_nothing(desk):
+    desk.change(TERMINAL, rect=SCREEN)
+    aim = desk.start(only_title=APP.title).aim(Type(text="9:40"))
+    desk.open(replace(CHAT, rect=Rect(1000, 600, 200, 200)))
+    assert desk.guards() == {TERMINAL.id: "terminal", CHAT.id: "private"}
+    assert desk.prepare(aim) is None and desk.engine.locate(aim)[0].window == APP
+    desk.engine.perform(aim)
+    assert desk.typed == {APP.id: "9:40"} and not desk.minimised
