@@ -32,7 +32,7 @@ PAGE = """<title>Tickets</title><body style="margin:40px;font:20px sans-serif">
 <p><textarea id=notes rows=3 cols=40 spellcheck=false></textarea>
 <p><select id=seat style="font-size:20px"><option>Aisle<option>Window<option>Middle</select>
 <p><button id=pay style="font-size:20px" onclick="paid++">Pay $9</button>"""
-LONG_TEXT = "all work and no play " * 200
+LONG_TEXT = "all work and no play " * 1500
 MASKED, ACCENT = (72, 72, 72), (0xE0, 0x24, 0x5E)
 LOOK = computer(SCREENSHOT)
 
@@ -230,37 +230,59 @@ async def test_a_changed_button_is_asked_about_again(x, chromium, terminal):
         assert chromium.eval("paid") == 1
 
 
-async def start_typing(live, chromium):
-    await live.approve(3)
-    await until(lambda: chromium.eval("notes.value"), "typing to begin")
-    return live.session.calls[-1].actions[1]
+@pytest.fixture
+def notes(x, terminal, tmp_path):
+    """A file that takes whatever is typed into the focused window, as it is typed."""
+    path = tmp_path / "notes"
+    command = "sh", "-c", f"stty -icanon -echo; cat > {path}"
+    open_xterm(x, "notes", *command, geometry="60x9+900+400", flags=("-class", "Notes"))
+    wait_until(path.exists, "cat")
+    return path
 
 
-@pytest.mark.parametrize(
-    "hands", [("key", "Escape"), ("mousemove", 900, 700)], ids=["Esc", "mouse"]
-)
-async def test_the_operator_stops_typing(x, chromium, terminal, hands):
-    call = computer(click(*chromium.centre("#notes")), type_text(LONG_TEXT))
-    async with open_live(LOOK, call) as live:
-        entry = await start_typing(live, chromium)
-        await asyncio.sleep(0.3)
-        x.xdotool(*hands)
+async def start_typing(live, notes):
+    await live.approve(2)
+    await until(notes.read_text, "typing to begin")
+    return live.session.calls[-1].actions[0]
+
+
+@pytest.mark.parametrize("hands", ["key Escape", "mousemove 900 700"])
+async def test_the_operator_stops_typing(x, notes, hands):
+    async with open_live(LOOK, computer(type_text(LONG_TEXT))) as live:
+        entry = await start_typing(live, notes)
+        x.xdotool(*hands.split())
         await live.prompt("paused")
         assert entry.result.status == "stopped"
         assert 0 < entry.result.typed < len(LONG_TEXT)
-        await until(lambda: chromium.eval("notes.value") == LONG_TEXT[: entry.result.typed])
+        await until(
+            lambda: notes.read_text().replace("\x1b", "") == LONG_TEXT[: entry.result.typed]
+        )
         assert not held(x)
 
 
-async def test_a_window_that_steals_the_focus_halts_typing(x, chromium, terminal):
-    call = computer(click(*chromium.centre("#notes")), type_text(LONG_TEXT))
-    async with open_live(LOOK, call) as live:
-        entry = await start_typing(live, chromium)
-        await asyncio.to_thread(open_xterm, x, "chat", geometry="30x5+900+500")
+async def test_a_pop_up_that_steals_the_focus_halts_typing(x, notes):
+    async with open_live(LOOK, computer(type_text(LONG_TEXT))) as live:
+        entry = await start_typing(live, notes)
+        x.launch("zenity", "--entry", "--title=Chat")
         prompt = await live.prompt()
         assert entry.result.status == "halted"
         assert entry.action.text == LONG_TEXT[entry.result.typed :]
-        assert prompt.situation.window(1).id == chromium.window
+        assert prompt.situation.frame.focus.title == "Chat"
+        assert prompt.situation.window(0).app == "Notes"
+
+
+async def test_an_editors_modified_star_does_not_unmask_private_text(x, terminal):
+    x.launch("mousepad", "--disable-server")
+    x.activate(x.window("Mousepad"))
+    async with open_live(LOOK, computer(type_text("password"))) as live:
+        await live.approve()
+        await live.prompt()
+        live.answer(Choice.EDIT, private_text="hunter2")
+        await live.approve()
+        await live.prompt("follow_up")
+        editor = live.session.frame.focus
+        assert editor.title.startswith("*")
+        assert live.picture().getpixel((editor.rect.left + 20, editor.rect.top + 58)) == MASKED
 
 
 async def test_a_maximised_terminal_steps_aside_and_comes_back(x, chromium, monkeypatch):
