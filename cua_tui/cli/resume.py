@@ -10,6 +10,7 @@ def resume(session: str) -> None:
     """
     from cua_tui.cli.workbench import Workbench
     from cua_tui.options import Options
+    from cua_tui.transcript import store
 
     workbench = Workbench(Options())
-    workbench.show(opener=workbench.resume(session))
+    workbench.show(opener=workbench.resume(store.resolve(session)))

@@ -83,7 +83,8 @@ class Review:
             raise RuntimeError("An action was about to run without approval.")
         if entry.by == "grant" and not entry.action.only_looks:
             self.supervisor.count_granted_input()
-        self.supervisor.driving = True
+        # While an approved command runs, the operator may be using Esc for work of their own.
+        self.supervisor.driving |= entry.action.is_input
         self._emit(ev.ActionStarted, index, target=target)
 
     def finish(self, index: int, **result: Any) -> None:

@@ -1,0 +1,32 @@
+from contextlib import ExitStack
+
+import pytest
+
+from tests.e2e.stage import SHOP
+from tests.support.browser import Browser
+from tests.support.server import Server
+from tests.support.terminal import Terminal
+from tests.support.wire import SCREENSHOT, computer
+
+
+@pytest.fixture
+def shop(x):
+    with Browser(x, SHOP) as browser:
+        yield browser
+
+
+@pytest.fixture(params=["xterm", "tmux"])
+def tmux(request):
+    return request.param == "tmux"
+
+
+@pytest.fixture
+def start(x):
+    """Run a task whose model takes a screenshot and then these turns."""
+    with ExitStack() as stack:
+
+        def begin(*turns, options=(), **terminal):
+            server = stack.enter_context(Server(computer(SCREENSHOT), *turns))
+            return Terminal(x, "run", "Buy a ticket", *options, server=server, **terminal), server
+
+        yield begin
