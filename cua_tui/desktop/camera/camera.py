@@ -1,5 +1,6 @@
 """The desktop process's eyes. Every method is called from one thread."""
 
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from io import BytesIO
@@ -25,6 +26,8 @@ _REMEMBERED_FRAMES = 4
 _IDLE_SHARE = 0.012
 _IDLE_SAVED_UP = 5.0
 """Seconds of unused share, which let it learn quickly after a step."""
+_SHORTEST_SAMPLE = 0.07
+"""Longer than a frame of any video."""
 _ENCODING_HEAD_START = 0.07
 _BLACK = "The screen came out all black; run `cua-tui doctor` to check the permission to capture."
 
@@ -55,14 +58,14 @@ class Camera:
 
     def idle(self, overlay: Sequence[Rect] = ()) -> None:
         """Learn what moves by itself. It may be called often, and keeps to its share of a core."""
-        start = self._lens.now()
-        if start < self._next_sample or self._lens.recent():
+        start, used = self._lens.now(), time.thread_time()
+        if start < self._next_sample:
             return
         try:
             self._sample(self._repaint.glance(), tuple(overlay))
         except CuaError:
             self._sampled = None  # The next look that matters will report it.
-        cost = self._lens.now() - start
+        cost = time.thread_time() - used
         self._next_sample = max(self._next_sample, start - _IDLE_SAVED_UP) + cost / _IDLE_SHARE
 
     def uncovered(self, rects: Sequence[Rect]) -> None:
@@ -120,6 +123,7 @@ class Camera:
     def changed(self, aims: Sequence[Aim], png: bytes | None) -> int | None:
         """The position of the first aim whose target differs. `png` is a forgotten frame's."""
         shot = self._repaint.look()
+        self._sample(shot, ())
         for position, aim in enumerate(aims):
             if png and not self.remembers(aim.frame):
                 self._remember(aim.frame.image, Image.open(BytesIO(png)).convert("RGB"))
@@ -141,6 +145,8 @@ class Camera:
     def _sample(self, shot: Shot, overlay: Sequence[Rect]) -> None:
         if self._sampled:
             earlier, old_overlay = self._sampled
+            if shot.time - earlier.time < _SHORTEST_SAMPLE:
+                return
             self._restless.learn(without(shot.changes_since(earlier), {*overlay, *old_overlay}))
         self._sampled = shot, overlay
         if self._unwitnessed:
@@ -155,17 +161,23 @@ class Camera:
 
     def _settled(self) -> tuple[Shot, Future[Print] | None]:
         """With the encoding of a shot that shows the same, if one was begun during the wait."""
-        shot, job = self._repaint.look(), None
+        shot, job, pace = self._repaint.look(), None, settling.SCREENSHOT
         while watch := self._watch:
             if watch.see(shot) and job:
                 job.cancel()
                 job = None
-            if watch.is_settled(settling.SCREENSHOT):
+            # Watching until the encoding ends is free, and is longer when the machine is slow.
+            if watch.is_overdue(pace) or (watch.is_settled(pace) and (job is None or job.done())):
                 break
-            due = watch.due(settling.SCREENSHOT)
+            due = watch.due(pace)
             if job is None and due - shot.time <= _ENCODING_HEAD_START:
                 job = self._darkroom.develop(shot)
-            self._lens.pause(due - self._lens.now())
+            if job and watch.is_settled(pace):
+                self._lens.pause(0)
+                if wait([job], POLL).done:
+                    break
+            else:
+                self._lens.pause(due - self._lens.now())
             shot = self._repaint.look()
         return shot, job
 

@@ -25,7 +25,7 @@ class Cancelled(Exception):
 
 class Lens:
     def __init__(self, scene: Callable[[], Scene], cancelled: Callable[[], bool]) -> None:
-        self._scene, self._cancelled = scene, cancelled
+        self.scene, self._cancelled = scene, cancelled
         self._grabber: mss.MSS | None = None
         self.latest: Shot | None = None
 
@@ -43,11 +43,11 @@ class Lens:
     def look(self) -> Shot:
         """A grab between two readings of the scene that agree on what to mask."""
         recent = self.recent()
-        after = recent.scene if recent else self._scene()
+        after = recent.scene if recent else self.scene()
         for tries_left in reversed(range(_TRIES)):
             before, taken = after, self.now()
             grab = self._grab(before.area)
-            after = self._scene()
+            after = self.scene()
             if grab is None or after.area != before.area:
                 continue
             masks = masked_places(after)

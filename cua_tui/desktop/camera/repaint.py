@@ -38,7 +38,9 @@ class Repaint:
         return shot
 
     def recent_look(self) -> Shot:
-        return (not self._places and self._lens.recent()) or self.look()
+        """Saves a grab, unless anything more is to be masked or waited for."""
+        shot = None if self._places else self._lens.recent()
+        return shot if shot and shot.scene == self._lens.scene() else self.look()
 
     def look(self) -> Shot:
         shot = self.glance()

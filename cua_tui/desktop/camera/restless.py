@@ -4,12 +4,13 @@ from collections import deque
 from collections.abc import Sequence
 
 from cua_tui.core.screen import Rect
-from cua_tui.desktop.camera.rects import clusters, grown, within
+from cua_tui.desktop.camera.rects import clusters, grown, hull, within
 
 _SAMPLES = 12
 _REPEATS = 3
 _REACH = 64
 _MARGIN = 16
+_LONGEST_TRACK = 640
 
 
 class Restless:
@@ -22,7 +23,7 @@ class Restless:
 
     def learn(self, changes: Sequence[Rect]) -> None:
         """Add what changed between two looks that had no input of ours between them."""
-        self._samples.append(clusters(changes, _MARGIN))
+        self._samples.append(_join_tracks(clusters(changes, _MARGIN)))
         repeated = (
             place
             for sample in self._samples
@@ -34,6 +35,28 @@ class Restless:
         self.moving = [
             zone for zone in self.recurring if all(within(sample, [zone]) for sample in latest)
         ]
+
+
+def follow(zones: Sequence[Rect], changes: Sequence[Rect]) -> list[Rect]:
+    """The zones, each stretched over what has just moved across its edge and is no larger."""
+    places = clusters(changes, 1) if zones else []
+
+    def strays(zone: Rect) -> list[Rect]:
+        fitting = (p for p in places if p.width <= zone.width and p.height <= zone.height)
+        return [place for place in fitting if place.overlap(zone)]
+
+    return [hull([zone, *strays(zone)]) for zone in zones]
+
+
+def _join_tracks(places: list[Rect]) -> list[Rect]:
+    """Something that slides shows as two places of one size in a line: its old and its new."""
+
+    def in_line(one: Rect, other: Rect) -> bool:
+        across, down = abs(one.left - other.left), abs(one.top - other.top)
+        alike = abs(one.width - other.width) <= 2 and abs(one.height - other.height) <= 2
+        return alike and min(across, down) <= 2 and max(across, down) <= _LONGEST_TRACK
+
+    return list({hull(other for other in places if in_line(place, other)) for place in places})
 
 
 def _has_like(sample: list[Rect], place: Rect) -> bool:

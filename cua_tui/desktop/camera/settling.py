@@ -12,19 +12,19 @@ class Pace:
     nothing: float
     small: float
     """Such as a pressed button or a spinner, which may be followed by the real answer."""
-    large: float = 0.06
-    animated: float = 0.12
+    large: float = 0.05
+    animated: float = 0.1
     """A large change that came in several steps, and so may be between two of them."""
     cap: float = 3.0
     """The longest wait, however the screen moves."""
 
 
 SCREENSHOT = Pace(nothing=0.45, small=0.45)
-SECRET = Pace(nothing=1.0, small=0.45, large=0.45, animated=0.45)
+SECRET = Pace(nothing=1.0, small=1.0, large=1.0, animated=1.0)
 REPAINT = Pace(nothing=0.25, small=0.1, cap=1.0)
 ECHO = Pace(nothing=0.04, small=0.04, animated=0.06, cap=0.5)
-BEFORE_POINTING = Pace(nothing=0.15, small=0.12, large=0.12, cap=1.5)
-BEFORE_KEYS = Pace(nothing=1.0, small=0.45, large=0.12)
+BEFORE_POINTING = Pace(nothing=0.15, small=0.12, large=0.1, cap=1.5)
+BEFORE_KEYS = Pace(nothing=1.0, small=0.45, large=0.12, animated=0.12)
 
 _EDITING_KEYS = {"shift", "tab", "backspace", "left", "right", "up", "down", "home", "end"}
 _EDITING_SHORTCUTS = set("acvxz")
@@ -46,7 +46,7 @@ def _opens_nothing(action: Action) -> bool:
 
 class Settling:
     def __init__(self, start: float) -> None:
-        self._start = self._last_change = start
+        self.start = self._last_change = start
         self._changed = self._large = self._animated = False
 
     def saw_change(self, time: float, *, large: bool) -> None:
@@ -57,7 +57,9 @@ class Settling:
     def due(self, pace: Pace) -> float:
         """A look taken at this time or later that shows no change has the finished screen."""
         if self._large:
-            quiet = pace.animated if self._animated else pace.large
+            # An application that was slow to show its first step may be as slow with the next.
+            slowness = max(self._last_change - self.start, pace.large)
+            quiet = pace.animated if self._animated else min(slowness, pace.animated)
         else:
             quiet = pace.small if self._changed else pace.nothing
-        return min(self._last_change + quiet, self._start + pace.cap)
+        return min(self._last_change + quiet, self.start + pace.cap)

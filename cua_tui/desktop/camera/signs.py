@@ -38,7 +38,7 @@ def is_large(before: Shot, after: Shot, ignored: Sequence[Rect]) -> bool:
     width, height = (-(-side // _CELL) * _SAMPLES_PER_CELL for side in after.frame_size)
     samples = (s.view.resize((width, height), Image.Resampling.NEAREST) for s in (before, after))
     changed = ImageChops.difference(*samples).convert("L").point(_STRONG)
-    for rect in (*ignored, *before.masks, *after.masks, *_raised(before, after)):
+    for rect in (*ignored, *before.masks, *after.masks, *_revealed(before, after)):
         changed.paste(0, mapped(rect, after.area, Rect(0, 0, width, height)).box)
     cells = changed.reduce(_SAMPLES_PER_CELL)
     data, across = cells.tobytes(), cells.width
@@ -58,13 +58,14 @@ def _is_unpainted(before: Shot, after: Shot, window: Rect) -> bool:
     return new.getcolors(1) is not None or old == new
 
 
-def _raised(before: Shot, after: Shot) -> list[Rect]:
-    """What came into view only because a click brought its window to the front."""
+def _revealed(before: Shot, after: Shot) -> list[Rect]:
+    """What came into view only because a menu closed or a click raised its window."""
     old, new = before.scene.windows, after.scene.windows
-    if {window.id for window in old} - {window.id for window in new}:
+    closed = [window for window in old if all(window.id != other.id for other in new)]
+    if any(window.kind != "popup" for window in closed):
         return []
     was = {(w.id, w.rect): visible_parts(before.scene, n) for n, w in enumerate(old)}
-    return [
+    return [menu.rect for menu in closed] + [
         part
         for position, window in enumerate(new)
         if (window.id, window.rect) in was

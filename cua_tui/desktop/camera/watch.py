@@ -6,6 +6,7 @@ from cua_tui.core.actions import Click, Drag, Type
 from cua_tui.core.desktop import Aim
 from cua_tui.core.screen import Rect
 from cua_tui.desktop.camera.rects import grown, hull, without
+from cua_tui.desktop.camera.restless import follow
 from cua_tui.desktop.camera.settling import Pace, Settling
 from cua_tui.desktop.camera.shot import Shot
 from cua_tui.desktop.camera.signs import caret_appeared, is_activity, is_large
@@ -32,11 +33,15 @@ class Watch:
             # The screen changed all through the input, which says nothing of the answer to its end.
             self._baseline = shot
         previous, self._shot = self._shot, shot
-        changes = without(shot.changes_since(previous), self._moving)
-        active = is_activity(changes) or _layout(shot) != _layout(previous)
+        changes = shot.changes_since(previous)
+        self._moving = follow(self._moving, changes)
+        active = is_activity(without(changes, self._moving)) or _layout(shot) != _layout(previous)
         if active:
             self._settling.saw_change(shot.time, large=is_large(self._baseline, shot, self._moving))
         return active or shot.masks != previous.masks
+
+    def is_overdue(self, pace: Pace) -> bool:
+        return self._shot.time >= self._settling.start + pace.cap
 
     def due(self, pace: Pace) -> float:
         return self._settling.due(pace)
@@ -51,7 +56,7 @@ class Watch:
         return caret_appeared(self._before, self._shot, self.aim.frame.to_desktop(action.points[0]))
 
     def changed_area(self) -> Rect | None:
-        """In the receiving application, whose suggestions may repeat the text outside its window."""
+        """In the receiving application, whose suggestions may repeat the text in a popup."""
         changes = self._shot.changes_since(self._before)
         if receiver := self.aim.window:
             windows = self._shot.scene.windows

@@ -1,0 +1,149 @@
+from dataclasses import replace
+from hashlib import sha256
+from io import BytesIO
+
+import pytest
+from PIL import Image, ImageChops
+
+from cua_tui.core.actions import Click, Drag, Type
+from cua_tui.core.errors import CuaError
+from cua_tui.core.screen import Point, Rect
+from cua_tui.desktop.camera.masking import MASK_COLOUR
+from tests.desktop.camera.studio import FONT, Studio, colours, decode, window
+
+RED = (255, 0, 0)
+VAULT = Rect(101, 53, 301, 207)
+
+
+def leaks(png):
+    """Everything but the secret is grey, so that the faintest tint counts."""
+    return any(red != blue for red, _, blue in colours(png))
+
+
+def print_a_page(pen, _):
+    for top in range(0, 2200, 17):
+        pen.text((top % 13, top), f"Platform {top} for Ankara, $90 return. " * 3, "navy", FONT)
+
+
+@pytest.mark.parametrize(
+    ("area", "density", "size"),
+    [
+        (Rect(0, 0, 800, 600), 1, (800, 600)),
+        (Rect(-1920, -200, 1920, 1080), 1, (1600, 900)),
+        (Rect(-300, 0, 1440, 900), 2, (1440, 900)),
+        (Rect(0, 0, 3840, 2160), 1, (1600, 900)),
+        (Rect(7, 9, 1081, 1921), 1, (506, 900)),
+    ],
+)
+def test_a_frame_is_fitted_and_masked_on_any_monitor(area, density, size):
+    studio = Studio(area, density)
+    vault = Rect(area.left - 20, area.top + 53, 301, 207)
+    secret = Rect(area.left + 401, area.top + 333, 77, 19)
+    studio.show(window(2, vault, guard="private"))
+    studio.scene = replace(studio.scene, masks=(secret,))
+    studio.fill(vault, RED)
+    studio.fill(secret, RED)
+    frame, png = studio.camera.capture()
+    assert (frame.size, decode(png).size, frame.area) == (size, size, area)
+    assert (frame.image, frame.windows) == (sha256(png).hexdigest(), studio.scene.windows)
+    assert not leaks(png)
+    inside, outside = (frame.from_desktop(Point(vault.right + n, vault.top + 20)) for n in (-6, 6))
+    assert (decode(png).getpixel(inside), decode(png).getpixel(outside)) == (
+        MASK_COLOUR,
+        (255,) * 3,
+    )
+
+
+def test_a_window_on_top_of_a_masked_one_stays_visible():
+    studio, top = Studio(), Rect(150, 100, 50, 50)
+    studio.show(window(3, top), window(2, VAULT, guard="terminal"))
+    studio.fill(top, RED)
+    assert decode(studio.camera.capture()[1]).crop(top.box).getcolors() == [(2500, RED)]
+
+
+def test_a_window_that_appears_during_the_grab_is_masked():
+    studio = Studio()
+    studio.fill(VAULT, RED)
+    studio.after_grab = [lambda: studio.show(window(2, VAULT, guard="private"))]
+    assert not leaks(studio.camera.capture()[1])
+
+
+def test_a_window_that_keeps_moving_is_masked_all_along_its_way():
+    studio = Studio()
+    places = [Rect(left, 50, 40, 40) for left in range(0, 800, 200)]
+    moves = [lambda p=place: studio.show(window(2, p, guard="private")) for place in places]
+    moves[0]()
+    studio.after_grab = moves[1:]
+    studio.fill(Rect(500, 50, 40, 40), RED)
+    assert not leaks(studio.camera.capture()[1])
+
+
+def test_a_masked_window_that_has_closed_is_awaited_until_it_is_painted_over():
+    studio = Studio()
+    studio.show(window(2, VAULT, guard="private"))
+    studio.fill(VAULT, RED, 0, 0.2)
+    studio.camera.capture()
+    studio.show()
+    assert not leaks(studio.camera.capture()[1])
+
+
+@pytest.mark.parametrize("lingers", [0, 0.2])
+def test_our_overlay_is_awaited_for_as_long_as_it_lingers(lingers):
+    studio = Studio()
+    aim = studio.aim(Click(x=110, y=60))
+    studio.fill(VAULT, RED, 0, lingers)
+    studio.camera.uncovered([VAULT])
+    waited, [(_, png)] = studio.timed(studio.camera.crops, aim)
+    assert not leaks(png) and waited < lingers + 0.02
+
+
+def test_a_crop_has_the_mask_that_was_added_an_instant_ago():
+    studio = Studio()
+    studio.fill(VAULT, RED)
+    aim = studio.aim(Click(x=110, y=60))
+    studio.scene = replace(studio.scene, masks=(VAULT,))
+    assert not leaks(studio.camera.crops(aim)[0][1])
+
+
+def test_a_black_screen_is_refused_though_a_mask_would_brighten_it():
+    studio = Studio(background="black")
+    studio.show(window(2, VAULT, guard="terminal"))
+    with pytest.raises(CuaError, match="all black"):
+        studio.camera.capture()
+    studio.fill(Rect(701, 501, 1, 1), RED)
+    assert RED in colours(studio.camera.capture()[1])
+
+
+@pytest.mark.parametrize("area", [Rect(0, 0, 1920, 1080), Rect(-3841, 0, 3841, 2161)])
+def test_crops_are_parts_of_the_frame(area):
+    studio = Studio(area)
+    studio.draw(print_a_page)
+    frame, png = studio.camera.capture()
+    corner = Point(frame.size.width - 1, frame.size.height - 1)
+    drag = Drag(path=(Point(333, 101), Point(5, 5), corner))
+    crops = studio.camera.crops(studio.aim(drag, frame))
+    assert len(crops) == 2 and crops[1][0].contains(corner)
+    for rect, crop in crops:
+        difference = ImageChops.difference(decode(crop), decode(png).crop(rect.box))
+        assert max(high for _, high in difference.getextrema()) <= 2
+
+
+def test_keys_are_pictured_where_the_last_click_was_though_the_window_has_moved():
+    studio = Studio()
+    studio.act(Click(x=100, y=100))
+    studio.scene = replace(studio.scene, windows=(window(1, Rect(300, 200, 400, 300)),))
+    [(rect, _)] = studio.camera.crops(studio.aim(Type(text="a")))
+    assert rect == Rect(300, 268, 260, 64)
+
+
+@pytest.mark.parametrize("content", ["text", "gradient"])
+def test_a_frame_is_about_as_small_as_pillows_default(content):
+    def shade(pen, _):
+        for left in range(1920):
+            pen.line((left, 0, left - 500, 1080), (left // 8, 90, 255 - left // 9))
+
+    studio, usual = Studio(Rect(0, 0, 1920, 1080)), BytesIO()
+    studio.draw(print_a_page if content == "text" else shade)
+    png = studio.camera.capture()[1]
+    Image.open(BytesIO(png)).save(usual, "PNG")
+    assert len(png) <= 1.1 * usual.tell()
