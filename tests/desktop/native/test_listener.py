@@ -1,0 +1,44 @@
+import os
+
+from cua_tui.desktop.seam import Heard
+
+
+def keys(heard):
+    return [(event.key, event.down) for event in heard if event.kind == "key"]
+
+
+def test_the_operator_is_heard_and_so_is_their_window(app, operator, heard):
+    heard.clear()
+    operator.play("escape")
+    operator.click(point := app.point(70, 70))
+    app.until(lambda: any(e.kind == "button" and not e.down for e in heard), "the click")
+    assert keys(heard) == [("escape", True), ("escape", False)]
+    assert Heard("motion", point=point) in heard
+    assert Heard("button", down=True, point=point) in heard
+    assert app.await_events(1, "key")[0]["keysym"] == "Escape"
+    app.await_events(1, "button up")
+
+
+def test_the_two_sides_of_the_chord_are_told_apart(platform, app, operator, heard):
+    heard.clear()
+    operator.play(platform.approve_chord)
+    left, right = platform.approve_chord.split("+")
+    app.until(lambda: len(keys(heard)) >= 4, "the chord")
+    assert keys(heard) == [(left, True), (right, True), (right, False), (left, False)]
+
+
+def test_our_own_input_is_not_heard(platform, app, operator, heard):
+    heard.clear()
+    list(platform.keyboard.type("Aé\n"))
+    platform.pointer.move(app.point(90, 30))
+    for device, name in ((platform.keyboard, "escape"), (platform.pointer, "left")):
+        device.press(name)
+        device.release(name)
+    platform.pointer.scroll(100, 100)
+    platform.windows.activate(app.id)
+    app.await_events(1, "button up")
+    operator.play("f2")
+    app.until(lambda: ("f2", False) in keys(heard), "the operator's key")
+    # Wine moves the X pointer to follow its own, and then reports that as the mouse.
+    echo = Heard("motion", point=app.point(90, 30)) if "WINEPREFIX" in os.environ else None
+    assert [(event.kind, event.key) for event in heard if event != echo] == [("key", "f2")] * 2
