@@ -127,8 +127,9 @@ def _delete_on_server(session_id: str) -> None:
         events = opening.read(session_id).events
         match events[0]:
             case SessionStarted(origin="live" | "fork" | "rerun", options={"profile": dict(saved)}):
-                asyncio.run(delete_stored(Profile(**saved), events))
+                count = asyncio.run(delete_stored(Profile(**saved), events))
+                click.echo(f"Responses and conversations deleted on the server: {count}.")
             case _:
-                click.echo(f"{session_id} stored nothing on a server.")
+                click.echo(f"{session_id} names no server, so only this copy is deleted.")
     except CuaError as error:
         raise CuaError(f"{error} The session {session_id} was kept.") from None

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import FileIO
 from pathlib import Path
 
@@ -42,6 +42,16 @@ def sync(path: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def flush_drive(descriptor: int) -> None:
+    """An fsync that also reaches past the drive's cache, as macOS's own does not."""
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):  # Network volumes refuse it.
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
 def lock(folder: Path) -> FileIO:

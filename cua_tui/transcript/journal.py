@@ -1,6 +1,5 @@
 """A session that is open for writing."""
 
-import os
 import shutil
 from contextlib import ExitStack, suppress
 from io import FileIO
@@ -88,7 +87,7 @@ class Journal:
     def _sync(self) -> None:
         while self._unsynced:
             files.sync(self._unsynced.pop())
-        os.fsync(self._file.fileno())
+        files.flush_drive(self._file.fileno())
 
 
 def _end_of(path: Path) -> tuple[int, bytes]:

@@ -23,6 +23,10 @@ def collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():
+            # This pair files them as old at once, which spares a scan in each young generation.
+            gc.freeze()
+            gc.unfreeze()
         if was_on:
             gc.enable()
 

@@ -138,7 +138,7 @@ def test_the_report_tells_what_was_decided_and_by_whom(recording):
         "was denied by the operator: wrong date",
         "approved by a rule (cat *)",
         "approved by a grant (looking)",
-        "edited by the operator to: Run ls -l",
+        "Edited: Run ls became Run ls -l",
         "Safety check not acknowledged: malicious_instructions",
         "After (never sent to the model)",
         "cat: fares: No such file\n[exit code 1]",
@@ -151,7 +151,7 @@ def test_the_report_says_what_may_have_run():
     saved(
         START, received(computer(click(1, 1), call_id="c")), ev.ActionStarted(call_id="c", index=0)
     )
-    assert "Click (1, 1) may have run" in exported(opening.read("last"), "html").decode()
+    assert "Click (1, 1) · may have run" in exported(opening.read("last"), "html").decode()
 
 
 def test_the_report_marks_the_screen_that_the_model_saw(opened):

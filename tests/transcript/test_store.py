@@ -116,6 +116,7 @@ def test_a_failure_on_the_server_keeps_the_transcript(monkeypatch):
         asked.append((profile.model, events))
         if len(asked) == 1:
             raise CuaError("The service is down.")
+        return 1
 
     monkeypatch.setattr("cua_tui.model.stored.delete_stored", delete_stored)
     assert "was kept" in cli("delete", "aa", "--server", "-y").output and folder.exists()

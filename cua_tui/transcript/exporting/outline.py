@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from cua_tui.core import events as ev
@@ -81,6 +81,7 @@ class Outline:
             counts.update(checks=len(record.call.checks), acknowledged=record.acknowledged)
             for entry in record.actions:
                 counts.update(["actions", entry.state])
+                counts["ran"] += entry.result is not None
                 if entry.runs and entry.by:
                     counts["asked" if entry.by == "operator" else "unasked"] += 1
         return counts
@@ -102,14 +103,25 @@ def _notable(record: CallRecord) -> Iterator[str]:
         yield f"Rejected: {record.rejection}"
     for entry in record.actions:
         troubled = entry.state in (State.DENIED, State.FAILED, State.STOPPED, State.RUNNING)
-        if troubled or entry.edited or entry.may_have_run:
-            yield f"{clipped(entry.proposed.describe(), 80)} {outcome(entry)}"
+        described = clipped(as_run(entry), 100)
+        if entry.edited:
+            yield f"Edited: {clipped(entry.proposed.describe(), 100)} became {described}"
+        if troubled or entry.may_have_run:
+            yield f"{described} · {outcome(entry)}"
+
+
+def as_run(entry: ActionRecord) -> str:
+    """With any edit. Typing that was halted and taken up again has one part for each attempt."""
+    attempts = [run.action for run in entry.runs] or [entry.action]
+    return ", then ".join(dict.fromkeys(action.describe() for action in attempts))
 
 
 def outcome(entry: ActionRecord) -> str:
     if entry.state == State.RUNNING:
         return "may have run: it was begun, and no end is recorded"
-    return "has no recorded result" if entry.is_open and not entry.runs else fate(entry)
+    if entry.is_open and not entry.runs:
+        return "has no recorded result"
+    return fate(replace(entry, edited=False))
 
 
 def approval(entry: ActionRecord) -> str:

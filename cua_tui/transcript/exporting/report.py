@@ -42,7 +42,11 @@ def write_report(recording: Recording, out: IO[bytes], track: Track) -> None:
         "date": _date,
     }
     environment.filters |= {"clock": _clock, "approval": parts.approval, "output": parts.output}
-    environment.filters |= {"place": parts.place, "server_call": parts.server_call}
+    environment.filters |= {
+        "as_run": parts.as_run,
+        "place": parts.place,
+        "server_call": parts.server_call,
+    }
     template = environment.from_string((files(__package__) / "report.html").read_text("utf-8"))
     outline = Outline.of(recording.events)
     blocks = _illustrated(track(outline.blocks), recording.images)

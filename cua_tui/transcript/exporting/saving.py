@@ -27,16 +27,21 @@ def export(
     recording: Recording, kind: str, out: Path, *, replace: bool = False, track: Track = untracked
 ) -> None:
     with explained(f"write {out}"):
-        if out.is_symlink() or (out.exists() and not out.is_file()):
-            raise CuaError(f"{out} is not an ordinary file; give another name.")
-        if out.exists() and not replace:
-            raise CuaError(f"{out} already exists; give another name, or --force to replace it.")
+        _check_free(out, replace)
         descriptor, partial = tempfile.mkstemp(".part", f"{out.name[:50]}.", out.parent)
         try:
             with open(descriptor, "wb") as file:
                 WRITERS[kind](recording, file, track)
                 file.flush()
                 os.fsync(file.fileno())
+            _check_free(out, replace)
             os.replace(partial, out)
         finally:
             Path(partial).unlink(missing_ok=True)
+
+
+def _check_free(out: Path, replace: bool) -> None:
+    if out.is_symlink() or (out.exists() and not out.is_file()):
+        raise CuaError(f"{out} is not an ordinary file; give another name.")
+    if out.exists() and not replace:
+        raise CuaError(f"{out} already exists; give another name, or --force to replace it.")

@@ -33,7 +33,8 @@ class Shapes:
             case {"type": "session", "state": dict(state)}:
                 self._framework_session(state)
             case {"role": _, "contents": list()}:
-                self._take_all(items_of(value))
+                for item in items_of(value):
+                    self.turns.add_item(item)
             case {"messages": list(listed)} | list(listed):
                 self._take_all(listed)
             case {"object": "list", "data": list(page)}:

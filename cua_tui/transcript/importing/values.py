@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -35,11 +34,11 @@ def values_in(path: Path) -> Iterator[tuple[int, Any]]:
 
 def _stream(text: str) -> Iterator[tuple[int, Any]]:
     data: list[str] = []
-    for number, line in enumerate([*StringIO(text), ""], 1):
+    for number, line in enumerate([*text.split("\n"), ""], 1):
         if line.startswith("data:"):
             data.append(line.removeprefix("data:"))
         elif data:
-            if (payload := "".join(data)).strip() != "[DONE]":
+            if (payload := "\n".join(data)).strip() != "[DONE]":
                 yield from _Reader(payload, number - len(data)).values()
             data = []
 
