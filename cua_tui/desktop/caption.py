@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PIL import Image, ImageDraw
 
-from cua_tui.core.screen import Point, Rect
+from cua_tui.core.screen import Point, Rect, Window
 from cua_tui.desktop import lettering
 from cua_tui.desktop.chords import Chords
 from cua_tui.desktop.markers import ACCENT, INK, PAPER, scale_for
@@ -46,10 +46,11 @@ def compose(offer: Offer, chords: Chords, area: Rect, *, menu_open: bool = False
     size = round(_TEXT_SIZE * scale)
     room = min(area.width, _WIDEST * scale) - 3 * size
     lines: list[tuple[str, str]] = []
-    through = None
+    through = named = None
     for item in offer.items if offer.rest_approvable else offer.items[:1]:
         first = not lines
-        text, whole = _action_line(item, size, room)
+        text, whole = _action_line(item, None if item.window == named else item.window, size, room)
+        named = item.window or named
         lines.append((text, PAPER if first else _LATER))
         for warning in (f"! {warning}" for warning in offer.warnings if first):
             whole &= _fits(warning, size, room)
@@ -90,15 +91,16 @@ def _fits(text: str, size: int, room: float) -> bool:
     return len(text) <= _LONGEST_TEXT and lettering.width(text, size) <= room
 
 
-def _action_line(item: Item, size: int, room: float) -> tuple[str, bool]:
+def _action_line(item: Item, window: Window | None, size: int, room: float) -> tuple[str, bool]:
+    """The line, and whether it has the whole action. `window` is the one to name, if any."""
     action = f"{item.index + 1}  {item.text}"
-    if not _fits(action, size, room - (_ROOM_FOR_WINDOW * size if item.window else 0)):
+    if not _fits(action, size, room - (_ROOM_FOR_WINDOW * size if window else 0)):
         return lettering.approximately(action, size, room), False
-    if item.window is None:
+    if window is None:
         return action, True
     action += "   in "
     left = min(room - lettering.width(action, size), 32 * size)
-    return action + lettering.approximately(item.window.describe(), size, left), True
+    return action + lettering.approximately(window.describe(), size, left), True
 
 
 def _hints(offer: Offer, chords: Chords, through: int | None) -> list[str]:

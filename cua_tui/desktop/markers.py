@@ -22,11 +22,11 @@ def rect_of(piece: Piece) -> Rect:
     return Rect(*piece[0], *piece[1].size)
 
 
-def markers(items: Sequence[Item], area: Rect) -> list[Piece]:
+def markers(items: Sequence[Item], current: Item | None, area: Rect) -> list[Piece]:
     """The first item's comes last, so that it is on top."""
     radius = round(_RADIUS * scale_for(area))
     return [
-        _marker(item, ACCENT if item is items[0] else _LATER, radius, area)
+        _marker(item, ACCENT if item is current else _LATER, radius, area)
         for item in reversed(items)
         if item.points
     ]

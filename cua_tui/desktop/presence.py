@@ -12,10 +12,10 @@ from cua_tui.desktop.camera.scene import Scene
 from cua_tui.desktop.chords import Chords
 from cua_tui.desktop.hands import Gesture, Hands
 from cua_tui.desktop.markers import markers, rect_of
-from cua_tui.desktop.messages import Offer, Reply
+from cua_tui.desktop.messages import Item, Offer, Reply
 from cua_tui.desktop.seam import Platform
 from cua_tui.desktop.stage import Stage
-from cua_tui.desktop.view import View
+from cua_tui.desktop.view import View, window_at
 from cua_tui.desktop.watch import Watch
 
 _SECONDS_TO_READ, _SECONDS_TO_READ_ON = 0.25, 0.1
@@ -100,10 +100,17 @@ class Presence:
 
     def _draw(self, offer: Offer, scene: Scene, menu_open: bool) -> None:
         words = caption.compose(offer, self.chords, scene.area, menu_open=menu_open)
-        pieces, image = markers(offer.items, scene.area), words.draw()
+        if words.through is None and self.stage.terminal_fills(scene):
+            return  # It would only hide the prompt that it points to.
+        in_sight = [item for item in offer.items if not _is_behind_terminal(item, scene)]
+        rings = markers(in_sight, offer.items[0] if offer.items else None, scene.area)
+        image, room = words.draw(), scene.area
+        targets = [rect_of(ring) for ring in rings]
+        if self.view.only_window(scene.windows):  # That area is small, so go below it.
+            below = min(image.height + room.height // 8, self.view.monitor().bottom - room.bottom)
+            targets, room = [*targets, room], room._replace(height=room.height + max(below, 0))
         spared = [w.rect for w in scene.windows if w.guard == "terminal" or w.kind == "popup"]
-        targets = [rect_of(piece) for piece in pieces]
-        pieces.append((caption.place(image.size, scene.area, targets, spared), image))
+        pieces = [(caption.place(image.size, room, targets, spared), image), *rings]
         self.platform.overlay.show(pieces)
         self.covered, self._through = tuple(map(rect_of, pieces)), words.through
 
@@ -130,6 +137,11 @@ class Presence:
         typing = typed_at > self._terminal_used_at
         typing &= time.monotonic() - typed_at < _SECONDS_AFTER_TYPING
         return typing or self.platform.keyboard.any_down()
+
+
+def _is_behind_terminal(item: Item, scene: Scene) -> bool:
+    top = window_at(scene.windows, item.points[0]) if item.points else None
+    return top is not None and top.guard == "terminal"
 
 
 def _menu_is_open(offer: Offer, scene: Scene) -> bool:

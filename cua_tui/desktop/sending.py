@@ -8,7 +8,7 @@ from cua_tui.core.aiming import may_receive
 from cua_tui.core.desktop import Aim, Outcome
 from cua_tui.core.events import RunStatus
 from cua_tui.core.policy import runs_commands
-from cua_tui.core.screen import Window
+from cua_tui.core.screen import Point, Window
 from cua_tui.desktop.camera import Cancelled
 from cua_tui.desktop.changes import is_desktop
 from cua_tui.desktop.hands import Hands
@@ -49,6 +49,7 @@ class Sending:
                 if step.pointer:
                     hands.pointer_put(step.pointer)
                 if outcome := self._interruption(step):
+                    self._leave_masked_windows()
                     return outcome
                 # A drifting mouse does not stop the action, and must not move its target either.
                 if step.pointer and pointer.position() != step.pointer:
@@ -65,6 +66,16 @@ class Sending:
             return self._ended("stopped", why)
         return self._ended("halted", "another window got in the way") if in_the_way else None
 
+    def _leave_masked_windows(self) -> None:
+        """Letting go of a drag drops what it carries."""
+        action, pointer = self._aim.action, self._platform.pointer
+        if isinstance(action, Drag) and self.sent and self._is_masked(pointer.position()):
+            pointer.move(self._aim.frame.to_desktop(action.path[0]))
+
+    def _is_masked(self, point: Point) -> bool:
+        window = window_at(self._view.windows(), point)
+        return window is not None and window.guard is not None
+
     def _is_in_the_way(self) -> bool:
         """Once all of it is sent, whatever the windows do is the action's own effect."""
         action = self._aim.action
@@ -73,8 +84,7 @@ class Sending:
         if not self.sent:
             return not self._may_go_on()
         if isinstance(action, Drag) and self._survey_due():
-            end = window_at(self._view.windows(), self._aim.frame.to_desktop(action.path[-1]))
-            return end is not None and end.guard is not None
+            return self._is_masked(self._aim.frame.to_desktop(action.path[-1]))
         return False
 
     def _survey_due(self) -> bool:

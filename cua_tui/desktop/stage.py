@@ -31,6 +31,10 @@ class Stage:
         visible = {window.id for window in self._windows.stack()} if self._aside else set()
         return any(window not in visible for window in self._aside)
 
+    def terminal_fills(self, scene: Scene) -> bool:
+        """Whether it covers most of the screen, or will when it comes back."""
+        return self.terminal_is_aside or bool(self._too_large(scene))
+
     def clear_for_capture(self) -> None:
         """Show the model the arrangement that its input will meet."""
         scene = self._view.scene()

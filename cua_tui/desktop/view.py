@@ -31,7 +31,7 @@ class View:
     def __init__(
         self, platform: Platform, setup: Setup, hands: Hands, monitor: Callable[[], Rect]
     ) -> None:
-        self._windows, self._hands, self._monitor = platform.windows, hands, monitor
+        self._windows, self._hands, self.monitor = platform.windows, hands, monitor
         self._guards = Guards(setup.settings.private_windows, setup.only_title)
         self._only_title = setup.only_title
         self._focus_history: list[int] = []
@@ -73,7 +73,7 @@ class View:
 
     def area(self, windows: Sequence[Window]) -> Rect:
         if self._only_title is None:
-            return self._monitor()
+            return self.monitor()
         if window := self.only_window(windows):
             return window.rect
         raise CuaError(f'The window "{self._only_title}" is not on screen; start again.')

@@ -156,7 +156,10 @@ def main() -> None:
     # Libraries print, so the pipe is moved off standard output before any of them is imported.
     sink = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    pipe = Pipe(os.fdopen(os.dup(sys.stdin.fileno()), "rb"), sink)
+    # On Windows, a library that inspects standard input would wait behind our pending read.
+    source = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+    pipe = Pipe(source, sink)
     for name in ("SIGTERM", "SIGINT", "SIGHUP", "SIGBREAK"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), pipe.close)

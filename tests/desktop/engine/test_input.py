@@ -121,8 +121,9 @@ def test_typing_halts_when_its_window_turns_private(desk):
     assert desk.do(TEXT).status == "halted"
 
 
-def test_a_drag_is_not_dropped_on_a_masked_window(desk):
-    vault = replace(CHAT, app="KeePassXC", rect=Rect(700, 600, 200, 200))
+@pytest.mark.parametrize("place", [Rect(700, 600, 200, 200), Rect(20, 0, 880, 800)])
+def test_a_drag_is_not_dropped_on_a_masked_window(desk, place):
+    vault = replace(CHAT, app="KeePassXC", rect=place)
     desk.start().clock.after(0.1, lambda: desk.open(vault))
     assert desk.do(DRAG).status == "halted"
     assert not vault.rect.contains(desk.pointer)

@@ -100,7 +100,7 @@ def test_the_rest_is_only_what_was_shown_whole(desk):
 
 def test_the_caption_names_it_all_and_keeps_off_the_marker(desk):
     show(desk.start(), warnings=(warning := "This window runs commands as you.",))
-    marker, caption = map(rect_of, desk.overlay)
+    caption, marker = map(rect_of, desk.overlay)
     assert marker.contains(CLICK.points[0]) and not marker.overlap(caption)
     assert caption.overlap(SCREEN) == caption
     words = str(compose(replace(OFFER, warnings=(warning,)), CHORDS, SCREEN).lines)
@@ -151,6 +151,7 @@ def test_a_maximised_terminal_stays_aside_while_captions_suffice(desk):
         desk.frame()
         show(desk, **needs_it)
         assert desk.focus == TERMINAL.id
+        assert bool(desk.overlay) == ("previews" in needs_it)
     desk.do(Click(x=5, y=5))
     assert desk.windows == [APP]
     desk.engine.stage.restore()
@@ -177,3 +178,9 @@ def test_chords_can_be_configured(desk):
 def test_an_unsafe_chord_is_refused(chord):
     with pytest.raises(CuaError, match="chord"):
         Chords.of(DesktopSettings(approve_chord=chord), "left shift+right shift")
+
+
+def test_the_demos_caption_goes_below_its_window(desk):
+    desk.change(APP, rect=(small := Rect(100, 50, 640, 400)))
+    show(desk.start(only_title=APP.title), items=(replace(CLICK, points=(Point(300, 300),)),))
+    assert rect_of(desk.overlay[0]).top >= small.bottom
