@@ -33,7 +33,8 @@ class Bodies:
 
     def response(self, thread: Thread, tools: Sequence[Item], conversation: str | None) -> bytes:
         profile = self.profile
-        body = self._context(thread) | {"stream": True, "store": profile.state != "local"}
+        body = self._context(thread)
+        body |= {"stream": True, "store": profile.state != "local"}
         if conversation:
             body.pop("previous_response_id", None)
             body["conversation"] = conversation

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from cua_tui.model.link import Link
 
 _CANCEL_SECONDS = 3
+_STOPPED = "The response was stopped"
 _NO_COMPACTION = "This service does not compact by itself, so a long run may fill the context."
 _NO_USAGE = "This service reports no usage, so tokens and cost are not counted or capped."
 
@@ -70,9 +71,15 @@ class _Responses:
                     await self._send(thread, tools, emit)
                 self._flight.check()
                 return await self._receive(emit)
+            except asyncio.CancelledError:
+                if not thread.queued_id:
+                    await self._discard(_STOPPED, emit)
+                raise
             except Failure as error:
                 failure = error
+            repeatable = True
             if self._flight.ended or not thread.queued_id:
+                repeatable = not self._flight.had_effects
                 await self._discard("An unfinished response was discarded", emit)
             elif self._flight.cursor != cursor:
                 retries.note_progress()
@@ -82,17 +89,17 @@ class _Responses:
             elif state.is_lost(self._profile, thread, failure) and retries.first("move"):
                 await state.move(self._link, thread, retries, emit)
             else:
-                await retries.wait(failure)
+                await retries.wait(failure, repeatable=repeatable)
 
     async def abandon(self, thread: Thread, emit: Emit) -> None:
-        reason = "The response was stopped"
-        if thread.queued_id:
-            self._flight = Flight(self._link, thread.queued_id)
-            try:
-                async with asyncio.timeout(_CANCEL_SECONDS):
-                    await self._flight.cancel()
-            except (Failure, CuaError, TimeoutError):
-                reason += ", but the service did not confirm that it is cancelled"
+        if not thread.queued_id:
+            return  # Closing the connection has already ended it.
+        self._flight, reason = Flight(self._link, thread.queued_id), _STOPPED
+        try:
+            async with asyncio.timeout(_CANCEL_SECONDS):
+                await self._flight.cancel()
+        except (Failure, CuaError, TimeoutError):
+            reason += ", but the service did not confirm that it is cancelled"
         await self._discard(reason, emit)
 
     async def compact(self, thread: Thread, tools: Sequence[Item], emit: Emit) -> None:

@@ -49,15 +49,17 @@ async def connect(profile: Profile) -> AsyncIterator["AsyncOpenAI"]:
             raise failure_of(error) from None
 
 
-async def verify(profile: Profile, key: Key | None = None) -> None:
-    """Raise CuaError unless the service takes the credential. It costs nothing."""
+async def verify(profile: Profile, key: Key | None = None) -> str:
+    """Try the credential at no cost. Says what that showed, or raises CuaError."""
     async with open_link(profile, key) as link:
         if profile.provider == "foundry":  # A project lists no models.
             await link.credential()
-            return
+            return "Microsoft Entra ID gave a token; `cua-tui agent list` tries it on the project."
         try:
             await link.fetch("/models")
         except Failure as failure:
             # A key that is restricted to responses is known to the service, but may not list.
             if failure.status != 403:
                 raise
+            return f"{link.url} knows the credential, but would not list its models."
+        return f"{link.url} accepts the credential from {link.credential.source}."

@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass, field
 
 from cua_tui import vault
-from cua_tui.core.errors import CuaError
+from cua_tui.core.errors import CuaError, MissingKey
 from cua_tui.model import entra
 from cua_tui.model.settings import Profile, endpoint
 
@@ -54,7 +54,7 @@ def find(profile: Profile) -> Credential:
     except vault.KeyringUnavailable as error:
         cause = str(error).partition(";")[0]
         raise CuaError(f"{missing}, and t{cause[1:]}; set {name}.") from None
-    raise CuaError(f"{missing}; run `cua-tui login` or set {name}.")
+    raise MissingKey(f"{missing}; run `cua-tui login` or set {name}.")
 
 
 def describe(profile: Profile) -> str:
@@ -63,15 +63,19 @@ def describe(profile: Profile) -> str:
 
 
 def needs_key(profile: Profile) -> bool:
-    """Whether the profile signs in with a key and has none."""
-    endpoint(profile)  # A bad address is not mended by a key, so let it raise.
-    if uses_entra(profile):
-        return False
+    """Whether storing a key is what the profile lacks. Other problems surface on connecting."""
     try:
         find(profile)
-    except CuaError:
-        return True
+    except CuaError as error:
+        return isinstance(error, MissingKey)
     return False
+
+
+def check_storable(profile: Profile) -> None:
+    """Raise now what would stop a key from being stored, before anyone is asked for one."""
+    if uses_entra(profile):
+        raise CuaError("This profile signs in with Entra ID and takes no key; run `az login`.")
+    vault.read(_entry(profile))
 
 
 def save_key(profile: Profile, key: str) -> None:
@@ -80,8 +84,7 @@ def save_key(profile: Profile, key: str) -> None:
 
     candidate = Key(key.strip(), "what you entered")
     del key
-    if uses_entra(profile):
-        raise CuaError("This profile signs in with Entra ID and takes no key; run `az login`.")
+    check_storable(profile)
     asyncio.run(verify(profile, candidate))
     vault.write(_entry(profile), candidate.value)
 

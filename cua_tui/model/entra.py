@@ -2,7 +2,10 @@
 
 import asyncio
 import logging
+import os
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
@@ -39,6 +42,17 @@ def sign_in() -> "TokenCredential":
     return DefaultAzureCredential()
 
 
+@contextmanager
+def keys_hidden() -> Iterator[None]:
+    """Signing in may start `az`, which is given our whole environment and needs neither key."""
+    names = [name for name in ("OPENAI_API_KEY", "AZURE_OPENAI_API_KEY") if name in os.environ]
+    hidden = {name: os.environ.pop(name) for name in names}
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)
+
+
 class Tokens:
     """The current token, fetched when first needed and renewed before it expires."""
 
@@ -64,8 +78,9 @@ class Tokens:
         from azure.core.exceptions import AzureError
 
         try:
-            self._credential = self._credential or sign_in()
-            self.value, expires_on = self._credential.get_token(self._scope)
+            with keys_hidden():
+                self._credential = self._credential or sign_in()
+                self.value, expires_on = self._credential.get_token(self._scope)
         except (AzureError, ValueError):
             raise (ModelFault if self.value else CuaError)(NOT_SIGNED_IN) from None
         self._renew_at = expires_on - _RENEW_SECONDS_EARLY

@@ -30,6 +30,7 @@ class Flight:
     """The last event seen, after which a background stream resumes."""
     ended: Item | None = None
     """The response, once it has reached a final status."""
+    _begun: list[Item] = field(default_factory=list)
     _done: list[Item] = field(default_factory=list)
 
     @property
@@ -37,6 +38,12 @@ class Flight:
         """A response that was polled for has had none of its items streamed, or only some."""
         listed: list[Item] = (self.ended or {}).get("output") or []
         return self._done if len(self._done) >= len(listed) else listed
+
+    @property
+    def had_effects(self) -> bool:
+        """Whether the server began to run a tool that does more than look things up."""
+        kinds = (str(item.get("type")) for item in self._begun + self.items if _runs_there(item))
+        return any("search" not in kind and kind != "mcp_list_tools" for kind in kinds)
 
     @property
     def stored_id(self) -> str | None:
@@ -125,6 +132,7 @@ class Flight:
                 self._done.append(item)
                 _show(item, emit)
             case {"type": "response.output_item.added", "item": dict(item)}:
+                self._begun.append(item)
                 _show(item, emit)
             case {"type": "response.output_text.delta" | "response.refusal.delta", "delta": str(d)}:
                 emit(TextStreamed("message", d))
@@ -137,8 +145,12 @@ class Flight:
                 self.cursor = number
 
 
+def _runs_there(item: Item) -> bool:
+    return item.get("type") not in ("message", "reasoning", "compaction") and not parse_call(item)
+
+
 def _show(item: Item, emit: Emit) -> None:
-    if item.get("type") not in ("message", "reasoning", "compaction") and not parse_call(item):
+    if _runs_there(item):
         emit(ItemStreamed(item))
 
 

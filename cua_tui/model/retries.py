@@ -4,6 +4,7 @@ import asyncio
 import random
 from typing import TYPE_CHECKING
 
+from cua_tui.core.errors import ModelFault
 from cua_tui.core.ports import Emit
 from cua_tui.core.progress import Retrying
 from cua_tui.model.entra import Tokens
@@ -31,7 +32,7 @@ class Retries:
     def note_progress(self) -> None:
         self._pauses = iter(PAUSES)
 
-    async def wait(self, failure: Failure) -> None:
+    async def wait(self, failure: Failure, *, repeatable: bool = True) -> None:
         """Return when it is time for another try, or raise CuaError if there is to be none."""
         link = self._link
         if failure.status == 401 and isinstance(link.credential, Tokens) and self.first("token"):
@@ -43,8 +44,13 @@ class Retries:
         reason, pause = failure.passing, next(self._pauses, None)
         if not reason or pause is None or wrong_address or too_costly:
             raise link.explain(failure) from None
+        if not repeatable:
+            raise ModelFault(
+                f"{reason} after the service had begun to run a tool; trying again may repeat that."
+            )
         seconds = max(failure.retry_after or 0, pause * random.uniform(0.8, 1))
         if seconds > _LONGEST_PAUSE:
             raise link.explain(failure) from None
+        self._tried.discard("move")  # The next try may put the server out of step again.
         self._emit(Retrying(reason, seconds))
         await asyncio.sleep(seconds)

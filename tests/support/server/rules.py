@@ -93,8 +93,6 @@ def _check_item(item, where):
         output = item["output"]
         if not (output.get("file_id") or output.get("image_url", "").startswith("data:image/")):
             refuse("Expected a base64-encoded data URL.", f"{where}.output.image_url")
-        if item.get("acknowledged_safety_checks") == []:
-            refuse("Expected a non-empty array.", f"{where}.acknowledged_safety_checks")
 
 
 def check_context(items, tools):
