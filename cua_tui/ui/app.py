@@ -1,14 +1,8 @@
 """The app: which screen is up, and the start and end of each session."""
 
 import asyncio
-import contextlib
-import os
-import signal
 from collections.abc import Callable
 from typing import Any
-
-from rich.color import ColorSystem
-from rich.traceback import Traceback
 
 from cua_tui.core.errors import CuaError
 from cua_tui.core.recording import Recording
@@ -24,7 +18,6 @@ from cua_tui.ui.services import Opener, Services
 
 __all__ = ["CuaApp", "Exit"]
 _STILL_HERE_SECONDS = 3
-_SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
 
 
 class CuaApp(GatedApp):
@@ -44,20 +37,13 @@ class CuaApp(GatedApp):
         self.home = None if opener or recording else HomeScreen()
         self.running: Running | None = None
         self.animation_level = "none"
-        if self.console.color_system == "standard" and os.environ.get("TERM") != "linux":
-            # xterm and tmux own up to 16 colours, which would make a screenshot meaningless.
-            self.console._color_system = ColorSystem.EIGHT_BIT
         self._moving: asyncio.Task[None] | None = None
-        self._quitting, self._title = False, ""
+        self._quitting = False
 
     def run(self, **options: Any) -> Exit:
         return super().run(**options) or Exit("failed", error="cua-tui failed: see the traceback.")
 
     def on_mount(self) -> None:
-        self._write(_SAVE_TITLE)
-        for name in ("SIGTERM", "SIGHUP", "SIGINT"):
-            with contextlib.suppress(AttributeError, NotImplementedError):  # Windows has neither.
-                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), self.do_quit)
         if self.home:
             self.push_screen(self.home)
         elif self._recording:
@@ -116,8 +102,7 @@ class CuaApp(GatedApp):
             self._pop_to_base()
             self.home.hint(result.error)
         else:
-            self._write(_RESTORE_TITLE)
-            self.exit(result)
+            self.leave(result)
 
     def _pop_to_base(self) -> None:
         while len(self.screen_stack) > (2 if self.home else 1):
@@ -157,26 +142,6 @@ class CuaApp(GatedApp):
     def do_theme(self) -> None:
         self.theme = "textual-light" if self.current_theme.dark else "textual-dark"
 
-    def set_title(self, state: str) -> None:
-        """Only our own words go here: a title is not a place for the task or the model's text."""
-        if state != self._title and not self._quitting:
-            self._title = state
-            self._write(f"\x1b]2;{state} · cua-tui\x07")
-
     def call_for_attention(self) -> None:
         if now() - self.gate.latest.time > _STILL_HERE_SECONDS:
             self.bell()
-
-    def _write(self, codes: str) -> None:
-        if self._driver and not self.is_headless:
-            self._driver.write(codes)
-
-    def _handle_exception(self, error: Exception) -> None:
-        """Textual's own report shows local variables, which can hold a key or private text."""
-        self._return_code = 1
-        if self._exception is None:
-            self._exception = error
-            self._exception_event.set()
-        cause = getattr(error, "error", None)  # A failed worker wraps what went wrong.
-        error = cause if isinstance(cause, Exception) else error
-        self.panic(Traceback.from_exception(type(error), error, error.__traceback__))

@@ -6,15 +6,14 @@ import re
 from typing import Any
 
 from textual import events
-from textual.app import App
 from textual.errors import NoWidget
 from textual.message import Message
 from textual.screen import Screen
 
 from cua_tui.ui.commands import QUIT, Care, Command
 from cua_tui.ui.gate import CLICK, Gate, Press
-from cua_tui.ui.running import Exit
 from cua_tui.ui.screens.base import Deed, Keyed
+from cua_tui.ui.terminal import TerminalApp
 from cua_tui.ui.widgets.bars import KeyBar
 
 # Some terminals report these as keys, and the Shift of "!" must not break the silence before it.
@@ -27,7 +26,7 @@ def now() -> float:
     return Message().time
 
 
-class GatedApp(App[Exit]):
+class GatedApp(TerminalApp):
     def __init__(self) -> None:
         super().__init__()
         self.gate = Gate()
@@ -36,9 +35,6 @@ class GatedApp(App[Exit]):
         raise NotImplementedError
 
     def escape_heard(self) -> None:
-        raise NotImplementedError
-
-    def do_quit(self) -> None:
         raise NotImplementedError
 
     def open_gate(self, screen: Screen[Any], *, within_call: bool = False) -> None:

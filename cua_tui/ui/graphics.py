@@ -15,16 +15,16 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual_image import renderable
 from textual_image._sixel import image_to_sixels
-from textual_image._terminal import get_cell_size
+from textual_image._terminal import CellSize, get_cell_size
 
 from cua_tui.core.markers import CURRENT, OTHER
 from cua_tui.core.ports import Images
 from cua_tui.ui.shots import Shot
 
 logging.getLogger("textual_image").addHandler(logging.NullHandler())
-CELL = get_cell_size()
 SIXEL = renderable.Image is renderable.SixelImage
 KITTY = renderable.Image is renderable.TGPImage
+CELL = get_cell_size() if SIXEL or KITTY else CellSize(10, 20)
 _KITTY_CELLS = 290
 # The encoder takes defining a colour to select it too. xterm does not, and draws in the wrong one.
 _DEFINITION = re.compile(r"(#\d+);2;\d+;\d+;\d+")

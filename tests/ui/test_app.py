@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import os
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -15,6 +16,15 @@ from cua_tui.core.prompts import Choice
 from cua_tui.ui.app import Exit
 from tests.support.wire import click, computer
 from tests.ui.harness import SUMMARIES, Stand, recorded, running
+
+IN_A_TERMINAL = """
+import os, pathlib, sys
+os.login_tty(os.dup(0))
+from tests.ui.harness import CuaApp, Stand, click, computer
+stand = Stand(computer(click(1, 1)))
+print(CuaApp(stand, opener=stand.opener).run(), flush=True)
+pathlib.Path(sys.argv[1]).write_text(f"{stand.left} {stand.rig.events[-1].ending}")
+"""
 
 
 def failing(error):
@@ -82,6 +92,26 @@ async def test_quitting_stops_a_running_action_first(how):
     assert stand.events(ev.ActionFinished)[0].detail == "released"
     assert (stand.rig.events[-1].ending, stand.left) == ("stopped", 1)
     assert hands.app.return_value == Exit("stopped", "s1")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_closing_the_terminal_ends_the_session_cleanly(request, tmp_path):
+    import pty
+
+    ours, theirs = pty.openpty()
+    command = [sys.executable, "-c", IN_A_TERMINAL, str(tmp_path / "left")]
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    with subprocess.Popen(command, cwd=request.config.rootpath, **streams) as process:
+        try:
+            os.close(theirs)
+            shown = b""
+            while b"REVIEW" not in shown:
+                shown += os.read(ours, 65536)
+            os.close(ours)
+            assert process.wait(60) == 0
+        finally:
+            process.kill()
+    assert (tmp_path / "left").read_text() == "1 stopped"
 
 
 async def test_it_rings_and_marks_the_title_when_a_prompt_waits():

@@ -57,8 +57,8 @@ class LiveScreen(WatchScreen):
     async def ask(self, prompt: Prompt) -> Decision:
         asking = self._asking = Asking(prompt, self.live.presence if self.live else None)
         self.clear_hint()
-        if self._draft_is_due and self._send(asking, self._draft):
-            return asking.decision.result()
+        if self._draft_is_due:
+            self._send(asking, self._draft)
         record, through = self._last_shown
         seen = prompt.kind == "action" and prompt.record is record and prompt.index <= through
         self._within_call, self.selected = seen and not prompt.situation.warnings, None
@@ -274,18 +274,17 @@ class LiveScreen(WatchScreen):
         dialog = TextDialog("Message the model", about, "send", text=self._draft)
         await self.app.push_screen(dialog, partial(self._send, self.asking))
 
-    def _send(self, asking: Asking | None, text: str | None) -> bool:
+    def _send(self, asking: Asking | None, text: str | None) -> None:
         """A message that was begun with no prompt goes to the one that its stop brings."""
         asking = asking or self.asking
         self._draft, self._draft_is_due = text or "", bool(text) and asking is None
         if not (text and asking):
-            return False
+            return
         choice = Choice.GO_ON if asking.prompt.kind == "paused" else Choice.MESSAGE
-        if sent := asking.decide(Decision(choice, text)):
+        if asking.decide(Decision(choice, text)):
             self._draft = ""
         else:
             self.hint("Not sent, because the session moved on. m brings your message back.")
-        return sent
 
     def do_stop(self) -> None:
         self.supervisor.stop.set()
