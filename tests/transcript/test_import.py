@@ -204,6 +204,7 @@ BAD = {
     "keeps its messages somewhere else": {"type": "session", "state": {}},
     "line 3: the size of its screen": journal_with(b"[64,36]", b"[0,36]"),
     "line 2: its time": journal_with(b'"time":', b'"time":-'),
+    "each event on a line of their own": journal_with(b"\n", b"\r"),
     "it has no journal.jsonl": zipped("notes.txt", "x"),
     "damaged archive": zipped("journal.jsonl", codec.HEADER)[:-30],
     "only Deflate": zipped("journal.jsonl", codec.HEADER, zipfile.ZIP_BZIP2),

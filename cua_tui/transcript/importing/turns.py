@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from cua_tui.core.calls import parse_call
 from cua_tui.core.fields import Item, shown, text_of
+from cua_tui.transcript import codec
 from cua_tui.transcript.importing.values import Unusable
 from cua_tui.transcript.limits import MAX_RESPONSE_ITEMS
 from cua_tui.transcript.loose import entries, tables, words
@@ -92,6 +93,8 @@ def identity(item: Item) -> str:
 
 def as_item(value: object) -> Item:
     match value:
+        case {"format": codec.FORMAT}:
+            raise Unusable("a journal needs its header and each event on a line of their own")
         case {"role": "tool"} | {"role": _, "tool_calls": [_, *_]}:
             raise Unusable("it is a Chat Completions message, not a Responses item")
         case {"content": parts} if any(part.get("type") == "tool_use" for part in tables(parts)):
