@@ -6,7 +6,7 @@ from pathlib import Path
 from cua_tui import paths
 from cua_tui.core.errors import CuaError
 from cua_tui.core.recording import Recording
-from cua_tui.transcript import archive, codec, store
+from cua_tui.transcript import archive, codec, store, summary
 from cua_tui.transcript.files import explained
 from cua_tui.transcript.images import FolderImages
 from cua_tui.transcript.importing.story import import_file
@@ -27,7 +27,8 @@ def read(source: str) -> Recording:
 
 
 def _read_own(folder: Path) -> Recording:
-    return Recording(folder.name, read_folder(folder), FolderImages(folder))
+    events = read_folder(folder, known_to_fold=summary.remembered(folder) is not None)
+    return Recording(folder.name, events, FolderImages(folder))
 
 
 def _read_path(path: Path) -> Recording:

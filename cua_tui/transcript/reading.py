@@ -54,6 +54,9 @@ def journal_in(folder: Path) -> Path:
     return folder / JOURNAL
 
 
-def read_folder(folder: Path) -> list[ev.Event]:
+def read_folder(folder: Path, *, known_to_fold: bool = False) -> list[ev.Event]:
     with explained(f"read {folder}"), journal_in(folder).open("rb") as file:
-        return read_lines(file, file.name)
+        if not known_to_fold:
+            return read_lines(file, file.name)
+        with collector_paused():
+            return [event for _, event in numbered_events(file, file.name)]

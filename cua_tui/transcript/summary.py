@@ -65,13 +65,20 @@ def remember(folder: Path, summary: Summary, journal_stamp: list[int]) -> None:
         write_private(folder / _CACHE, json.dumps(cached).encode())
 
 
-def summary_of(folder: Path) -> Summary:
-    current = stamp(folder)
+def remembered(folder: Path) -> Summary | None:
+    """None unless the journal is unchanged since it was closed or last read whole."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         cached = json.loads((folder / _CACHE).read_bytes())
-        if cached["stamp"] == current:
+        if cached["stamp"] == stamp(folder):
             fields = cached["summary"]
             return Summary(**fields | {"id": folder.name, "usage": ev.Usage(**fields["usage"])})
+    return None
+
+
+def summary_of(folder: Path) -> Summary:
+    if summary := remembered(folder):
+        return summary
+    current = stamp(folder)
     try:
         summary = tallied(blank(folder.name), read_folder(folder))
     except CuaError as error:
