@@ -93,10 +93,11 @@ class Camera:
 
     def changed_area(self) -> Rect | None:
         """The part of the desktop that the latest input has changed, with a margin."""
-        if watch := self._watch:
-            while not watch.is_settled(settling.SECRET):
-                self._follow(watch)
-        return watch and watch.changed_area()
+        if not (watch := self._watch):
+            return None
+        while not watch.is_settled(settling.SECRET):
+            self._follow(watch)
+        return watch.changed_area()
 
     def capture(self) -> tuple[Frame, bytes]:
         shot, job = self._settled()

@@ -9,10 +9,11 @@ from mss.models import Monitor
 
 from cua_tui.core.errors import CuaError
 from cua_tui.core.screen import Rect, Size
+from cua_tui.desktop.camera.ghosts import Ghosts
 from cua_tui.desktop.camera.masking import masked_places
 from cua_tui.desktop.camera.rects import hull, within
 from cua_tui.desktop.camera.scene import Scene
-from cua_tui.desktop.camera.shot import Shot
+from cua_tui.desktop.camera.shot import Shot, view_of
 
 POLL = 0.008
 _FRESH = 0.03
@@ -27,6 +28,7 @@ class Lens:
     def __init__(self, scene: Callable[[], Scene], cancelled: Callable[[], bool]) -> None:
         self.scene, self._cancelled = scene, cancelled
         self._grabber: mss.MSS | None = None
+        self._ghosts = Ghosts()
         self.latest: Shot | None = None
 
     def now(self) -> float:
@@ -55,6 +57,7 @@ class Lens:
                 if tries_left:
                     continue
                 masks = _swept(before, after)
+            masks += self._ghosts.find(view_of(*grab), after)
             self.latest = Shot(*grab, after, masks, taken)
             return self.latest
         raise CuaError("The screen cannot be captured; run `cua-tui doctor` to see why.")

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from cua_tui.core.screen import Rect
 from cua_tui.desktop.camera.lens import Lens
+from cua_tui.desktop.camera.masking import masked_places
 from cua_tui.desktop.camera.rects import within, without
 from cua_tui.desktop.camera.restless import Restless
 from cua_tui.desktop.camera.settling import REPAINT, Settling
@@ -33,8 +34,9 @@ class Repaint:
         shot = self._lens.look()
         if shot.time > self._since + REPAINT.cap:
             self._places = []
-        self.expect(without(self._masks, shot.masks))
-        self._masks = shot.masks
+        masks = masked_places(shot.scene)
+        self.expect(without(self._masks, masks))
+        self._masks = masks
         return shot
 
     def recent_look(self) -> Shot:
@@ -57,10 +59,10 @@ class Repaint:
         return shot
 
     def _is_clean(self, shot: Shot) -> bool:
-        places = without(within(self._places, [shot.area]), shot.masks)
+        places = without(within(self._places, [shot.area]), masked_places(shot.scene))
         if not places:
             return True
-        if self.clean is None or within(places, self.clean.masks):
+        if self.clean is None or within(places, {*self.clean.masks, *shot.masks}):
             return False
         if shot.time > self._since + REPAINT.small:
             places = without(places, self._restless.moving)

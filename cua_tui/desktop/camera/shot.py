@@ -16,6 +16,11 @@ _BANDS = 64
 _RUN = re.compile(rb"\x01+(?:\x00{1,24}\x01+)*")
 
 
+def view_of(pixels: bytearray, size: Size) -> Image.Image:
+    """It makes no copy. Its red and blue are swapped, which comparing does not mind."""
+    return Image.frombuffer("RGBX", size, pixels, "raw", "RGBX", 0, 1)
+
+
 class Shot:
     def __init__(
         self, pixels: bytearray, size: Size, scene: Scene, masks: Sequence[Rect], time: float
@@ -24,8 +29,7 @@ class Shot:
         self.scene, self.masks, self.time = scene, tuple(masks), time
         self.area, self.bounds = scene.area, Rect(0, 0, *size)
         self._pixels = pixels
-        # A view without a copy. Its red and blue are swapped, which comparing does not mind.
-        self.view = Image.frombuffer("RGBX", size, pixels, "raw", "RGBX", 0, 1)  # type: ignore[arg-type]
+        self.view = view_of(pixels, size)
         sample = self.view.resize((32, 32), Image.Resampling.NEAREST)
         self.black = all(not image.convert("RGB").getbbox() for image in (sample, self.view))
         for mask in within(map(self.to_pixels, masks), [self.bounds]):

@@ -7,7 +7,7 @@ from PIL import Image, ImageChops
 
 from cua_tui.core.screen import Point, Rect
 from cua_tui.desktop.camera.masking import visible_parts
-from cua_tui.desktop.camera.rects import clusters, from_box, grown, mapped, without
+from cua_tui.desktop.camera.rects import clusters, from_box, grown, mapped, within, without
 from cua_tui.desktop.camera.shot import Shot
 
 _CELL = 16
@@ -16,6 +16,7 @@ _SAMPLES_PER_CELL = 4
 _STRONG = [0] * 40 + [255] * 216
 _LARGE_CELLS = 160
 _LARGE_ROWS = 6
+_LARGER_THAN_A_TOOLTIP = 100
 _CARET_WIDTH = 4
 _CARET_HEIGHTS = range(8, 65)
 
@@ -32,9 +33,12 @@ def is_large(before: Shot, after: Shot, ignored: Sequence[Rect]) -> bool:
     if not after.lines_up_with(before):
         return False
     known = {window.id for window in before.scene.windows}
-    opened = [w for w in after.scene.windows if w.id not in known and not w.guard]
-    if any(_is_unpainted(before, after, window.rect) for window in opened):
+    new = (w.rect for w in after.scene.windows if w.id not in known and not w.guard)
+    opened = within(new, [after.area])
+    if any(_is_unpainted(before, after, rect) for rect in opened):
         return False
+    if any(min(rect.width, rect.height) >= _LARGER_THAN_A_TOOLTIP for rect in opened):
+        return True
     width, height = (-(-side // _CELL) * _SAMPLES_PER_CELL for side in after.frame_size)
     samples = (s.view.resize((width, height), Image.Resampling.NEAREST) for s in (before, after))
     changed = ImageChops.difference(*samples).convert("L").point(_STRONG)
@@ -51,9 +55,7 @@ def is_large(before: Shot, after: Shot, ignored: Sequence[Rect]) -> bool:
 
 def _is_unpainted(before: Shot, after: Shot, window: Rect) -> bool:
     """A new window is first one colour, or shows what was there before it."""
-    inside = grown(window, -min(window.width, window.height) // 5).overlap(after.area)
-    if inside is None:
-        return False
+    inside = grown(window, -(min(window.width, window.height) // 5))
     old, new = (_grey(shot, inside) for shot in (before, after))
     return new.getcolors(1) is not None or old == new
 

@@ -87,6 +87,17 @@ def test_a_masked_window_that_has_closed_is_awaited_until_it_is_painted_over():
     assert not leaks(studio.camera.capture()[1])
 
 
+def test_a_masked_window_stays_masked_while_a_hung_application_leaves_it_on_screen():
+    studio = Studio()
+    studio.show(window(2, VAULT, guard="private"))
+    studio.draw(lambda pen, _: pen.text((120, 70), "hunter2", RED, FONT), 0, 5)
+    studio.camera.capture()
+    studio.show()
+    assert not leaks(studio.camera.capture()[1])
+    studio.time += 5
+    assert colours(studio.camera.capture()[1]) == {(255, 255, 255)}
+
+
 @pytest.mark.parametrize("lingers", [0, 0.2])
 def test_our_overlay_is_awaited_for_as_long_as_it_lingers(lingers):
     studio = Studio()

@@ -103,6 +103,21 @@ def test_monitors_are_read_afresh_and_nothing_is_left_open(x, camera):
         x.run("xrandr", "--delmonitor", "left", "--delmonitor", "right")
 
 
+def test_a_resolution_that_grows_is_followed(monkeypatch):
+    require("xrandr")
+    with XDisplay("1024x768") as x:
+        monkeypatch.setenv("DISPLAY", x.name)
+        x.launch("xterm", "-T", "Something", "-geometry", "+0+0")
+        x.window("Something")
+        x.run("xrandr", "--newmode", "small", 30, 640, 650, 660, 700, 480, 490, 500, 520)
+        x.run("xrandr", "--addmode", "screen", "small")
+        camera = Camera(lambda: Scene(area=camera.primary()), lambda: False)
+        for mode, size in (("small", (640, 480)), ("1024x768", (1024, 768))):
+            x.run("xrandr", "--output", "screen", "--mode", mode)
+            frame, png = camera.capture()
+            assert frame.size == decode(png).size == size
+
+
 def test_a_grab_that_fails_is_a_plain_error(x, camera):
     beyond = Camera(lambda: Scene(area=Rect(5000, 0, 100, 100)), lambda: False)
     beyond.idle()

@@ -85,6 +85,14 @@ def test_a_menu_that_closes_is_not_taken_for_the_answer(studio):
     assert capture(studio)[1]
 
 
+@pytest.mark.parametrize(("height", "wait"), [(150, 0.05), (24, 0.45)], ids=["menu", "tooltip"])
+def test_a_pale_menu_is_an_answer_and_a_tooltip_is_not(studio, height, wait):
+    studio.act(CLICK)
+    studio.show(window(2, Rect(100, 100, 120, height), kind="popup"))
+    studio.write((130, 100 + height // 3), "Open")
+    assert capture(studio)[0] == pytest.approx(wait, abs=0.02)
+
+
 def test_a_new_window_is_awaited_until_it_has_painted(studio):
     studio.act(CLICK)
     studio.show(window(2, PAGE))
