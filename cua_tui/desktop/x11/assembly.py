@@ -2,10 +2,8 @@
 
 from contextlib import ExitStack, suppress
 
-from Xlib.error import ConnectionClosedError
-
 from cua_tui.desktop.seam import Platform
-from cua_tui.desktop.x11.connection import Connection
+from cua_tui.desktop.x11.connection import Connection, DisplayClosed
 from cua_tui.desktop.x11.keyboard import X11Keyboard
 from cua_tui.desktop.x11.listener import X11Listener
 from cua_tui.desktop.x11.overlay import X11Overlay
@@ -30,7 +28,7 @@ def assemble() -> Platform:
         closing = opened.pop_all()
 
     def close() -> None:
-        with suppress(ConnectionClosedError):
+        with suppress(DisplayClosed):
             closing.close()
 
     return Platform(

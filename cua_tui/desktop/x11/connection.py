@@ -17,6 +17,10 @@ from cua_tui.core.errors import CuaError
 _MOST_PROPERTY_WORDS = 4096
 
 
+class DisplayClosed(CuaError):
+    pass
+
+
 class _Bytes(rq.ValueField):  # type: ignore[misc]
     structcode = None
 
@@ -69,13 +73,15 @@ class Connection:
             ) from None
         # Any window can vanish before a request about it arrives.
         self.display.set_error_handler(lambda *_: None)
+        self._exchange = self.display.display.send_and_recv
+        self.display.display.send_and_recv = self._exchange_or_fail
         self.screen = self.display.screen()
         self.root = self.screen.root
         self.watchers: list[Callable[[Any], None]] = []
         self._opcodes: dict[str, int | None] = {}
 
     def close(self) -> None:
-        with suppress(error.ConnectionClosedError):
+        with suppress(DisplayClosed):
             self.display.close()
 
     def pump(self) -> None:
@@ -148,6 +154,19 @@ class Connection:
         get_rectangles, input_shape = 8, 2
         _, reply = self.ask("SHAPE", get_rectangles, struct.pack("=IB", window, input_shape))
         return any(reply[:4])
+
+    def _exchange_or_fail(self, **until: object) -> None:
+        """After a failed write, python3-Xlib raises TypeError once and then spins for ever."""
+        try:
+            self._exchange(**until)
+        except Exception as fault:
+            broken = isinstance(fault.__context__, ConnectionError)
+            if not (broken or isinstance(fault, error.ConnectionClosedError)):
+                raise
+            closed = DisplayClosed(f"The X display {self.name} has closed; start again on another.")
+            self.display.display.socket.close()
+            self.display.display.socket_error = closed
+            raise closed from None
 
     def _property(self, window: int, name: str) -> Any:
         return self.window(window).get_property(

@@ -1,7 +1,8 @@
 """Exact text and chords, from the live keymap. pyautogui assumes a US layout and no locks."""
 
 from collections.abc import Generator, Iterable
-from itertools import islice
+from functools import reduce
+from operator import or_
 
 from Xlib import X
 
@@ -17,10 +18,12 @@ from cua_tui.desktop.x11.xkb import Locks, Xkb
 
 BURST = 3
 LOOKAHEAD = 2000
+PATIENCE_SECONDS = 15.0
 _BUTTONS = X.Button1Mask | X.Button2Mask | X.Button3Mask
 _NUM_LOCK = X.Mod2Mask
+_LOCKS = ("capslock", "numlock")
 # These work by what the keymap makes them do, which a lent symbol does not bring along.
-_UNLENDABLE = (*MODIFIERS, "capslock", "numlock")
+_UNLENDABLE = (*MODIFIERS, *_LOCKS)
 _NO_ROOM = "the keyboard layout lacks some of these characters and has no spare key for them"
 
 
@@ -30,6 +33,8 @@ class X11Keyboard:
         self._xkb = Xkb(x)
         self._loans = Loans(x, self._xkb)
         self._held: dict[str, int] = {}
+        self._feigned = 0
+        """Modifiers that are locked instead of held, as their keys would switch the layout."""
         self._found = self._left = Locks(0, 0)
 
     def problem(self, action: Action) -> str | None:
@@ -38,7 +43,7 @@ class X11Keyboard:
             lacking = _lacking(keymap, set(action.text), 0)
             return _NO_ROOM if lacking and not self._loans.room(keymap) else None
         keys: tuple[str, ...] = getattr(action, "keys", ())
-        absent = [key for key in keys if not keymap.find(keysyms.for_key(key), 0, 0, bare=True)]
+        absent = [key for key in keys if not keymap.find_key(keysyms.for_key(key), 0)]
         if needed := [key for key in absent if key in _UNLENDABLE]:
             return f"the keyboard layout has no {describe_chord(needed[:1])} key"
         return (
@@ -54,7 +59,7 @@ class X11Keyboard:
                     self._strike(strokes)
                     sent += len(strokes)
                 else:
-                    for _ in self._loans.catching_up():
+                    for _ in self._loans.catching_up(PATIENCE_SECONDS):
                         yield sent
                     self._lend_for(text[sent : sent + LOOKAHEAD])
                 yield sent
@@ -63,18 +68,22 @@ class X11Keyboard:
 
     def press(self, key: str) -> None:
         keymap, symbol = self._look(), keysyms.for_key(key)
-        # Reaching a symbol with Shift would add Shift to the chord, and make it another shortcut.
-        stroke = keymap.find(symbol, self._found.group, 0, bare=True)
+        stroke = keymap.find_key(symbol, self._found.group)
         if stroke is None:
             capital = key.upper() if len(key.upper()) == 1 else key
             self._loans.add(keymap, symbol, keysyms.for_key(capital))
             stroke = Stroke(keymap.spare[0], self._found.group, ())
         if stroke.code in self._loans:
             self._loans.sent_to(self._windows.focused())
-        if len(key) == 1:
-            self._lock(Locks(self._left.modifiers & ~X.LockMask, stroke.group))
-        self._held[key] = stroke.code
-        self._send(X.KeyPress, [stroke.code])
+        held = reduce(or_, (keymap.masks.get(code, 0) for code in self._held.values()), 0)
+        if keymap.symbol(stroke.code, stroke.group, held) in keysyms.LAYOUT_SWITCHES:
+            self._feigned |= keymap.masks.get(stroke.code, 0)
+            self._override_locks(stroke.group)
+        else:
+            if key not in _LOCKS:
+                self._override_locks(stroke.group)
+            self._held[key] = stroke.code
+            self._send(X.KeyPress, [stroke.code])
         self._x.display.sync()
 
     def release(self, key: str) -> None:
@@ -114,6 +123,10 @@ class X11Keyboard:
         self._xkb.lock(locks)
         self._left = locks
 
+    def _override_locks(self, group: int) -> None:
+        """Sent along with every key, because some desktops put the group straight back."""
+        self._lock(Locks(self._found.modifiers & _NUM_LOCK | self._feigned, group))
+
     def _burst(self, keymap: Keymap, text: str) -> list[Stroke]:
         """Strokes for the start of the text, up to a key that may move the focus."""
         strokes = []
@@ -130,8 +143,7 @@ class X11Keyboard:
         if any(stroke.code in self._loans for stroke in strokes):
             self._loans.sent_to(self._windows.focused())
         for stroke in strokes:
-            # Sent along with every key, because some desktops put the group straight back.
-            self._lock(Locks(self._found.modifiers & _NUM_LOCK, stroke.group))
+            self._override_locks(stroke.group)
             self._send(X.KeyPress, [*stroke.shifts, stroke.code])
             self._send(X.KeyRelease, [stroke.code, *reversed(stroke.shifts)])
         self._x.display.sync()
@@ -142,9 +154,10 @@ class X11Keyboard:
             raise CuaError(f"Typing failed: {_NO_ROOM}; choose another layout.")
         locks = self._found.modifiers & _NUM_LOCK
         wanted = _lacking(keymap, dict.fromkeys(text), locks, self._loans)
-        self._loans.lend(keymap, list(islice(wanted, room)))
+        self._loans.lend(keymap, wanted[:room])
 
     def _restore(self) -> None:
+        self._feigned = 0
         self._read_locks()
         if self._left != self._found:
             self._lock(self._found)

@@ -12,6 +12,8 @@ _HEADER = struct.Struct("=2xBBHBBBBHB10xBBB6x")
 _TYPE = struct.Struct("=B3xBBBx")
 _TYPE_ENTRY = struct.Struct("=BBB5x")
 _KEY = struct.Struct("=4sBBH")
+_SHIFT = 1
+_DIGITS = range(ord("0"), ord("9") + 1)
 
 
 class KeyType(NamedTuple):
@@ -91,19 +93,29 @@ class Keymap:
         level = self.types[key.types[group]].level(modifiers)
         return keysyms.canonical(key.symbols[group * key.width + level])
 
-    def find(self, symbol: int, group: int, locks: int, *, bare: bool = False) -> Stroke | None:
-        """A way to get a symbol, in `group` if it has one. A bare stroke needs no other key."""
-        for candidate in (group, *range(self.groups)):
-            for stroke in self._table(candidate, locks).get(symbol, ()):
-                if not (bare and stroke.shifts):
-                    return stroke
+    def find(self, symbol: int, group: int, locks: int) -> Stroke | None:
+        """A way to type a symbol, in `group` if it has one."""
+        return next(self._ways(symbol, group, locks), None)
+
+    def find_key(self, symbol: int, group: int) -> Stroke | None:
+        """A key that stands for a symbol in a shortcut.
+
+        One that needs Shift would make another shortcut. So would one with a digit above it, as
+        on French keyboards, which applications take for the digit.
+        """
+        for stroke in self._ways(symbol, group, 0):
+            above = self.symbol(stroke.code, stroke.group, _SHIFT)
+            if not stroke.shifts and (above == symbol or above not in _DIGITS):
+                return stroke
         return None
 
     @cached_property
     def roomiest(self) -> tuple[int, list[int]]:
-        """The key type with the most levels that can be reached, and those levels."""
+        """The plainest key type with the most levels that can be reached, and those levels."""
         reached = [sorted({kind.level(mask) for _, mask in self._shiftings}) for kind in self.types]
-        return max(enumerate(reached), key=lambda pair: len(pair[1]))
+        plainest_first = sorted(range(len(reached)), key=lambda n: self.types[n].mask.bit_count())
+        kind = max(plainest_first, key=lambda n: len(reached[n]))
+        return kind, reached[kind]
 
     def key_for(self, symbols: Sequence[int]) -> Key:
         kind, levels = self.roomiest
@@ -124,6 +136,10 @@ class Keymap:
         for code in self.masks:
             if all(self.symbol(code, group) == symbol for group in range(self.groups)):
                 yield code
+
+    def _ways(self, symbol: int, group: int, locks: int) -> Iterator[Stroke]:
+        for candidate in (group, *range(self.groups)):
+            yield from self._table(candidate, locks).get(symbol, ())
 
     def _table(self, group: int, locks: int) -> dict[int, list[Stroke]]:
         if (group, locks) not in self._strokes:

@@ -11,14 +11,13 @@ from contextlib import suppress
 from typing import Any
 
 from Xlib import X
-from Xlib.error import ConnectionClosedError
 from Xlib.ext import record
 
 from cua_tui.core.errors import CuaError
 from cua_tui.core.screen import Point
 from cua_tui.desktop.seam import Heard
 from cua_tui.desktop.x11 import keysyms
-from cua_tui.desktop.x11.connection import Connection
+from cua_tui.desktop.x11.connection import Connection, DisplayClosed
 from cua_tui.desktop.x11.keymap import Keymap
 from cua_tui.desktop.x11.xkb import Xkb
 
@@ -67,7 +66,7 @@ class X11Listener:
             thread.join(1)
 
     def _listen(self) -> None:
-        with suppress(ConnectionClosedError):
+        with suppress(DisplayClosed):
             self._recorder.display.record_enable_context(self._context, self._receive)
         self._recorder.close()
         self._asker.close()

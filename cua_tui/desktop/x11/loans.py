@@ -19,8 +19,7 @@ from cua_tui.desktop.x11.keymap import Key, Keymap
 from cua_tui.desktop.x11.xkb import Xkb
 
 QUIET_SECONDS = 0.06
-PATIENCE_SECONDS = 15.0
-LAST_PATIENCE_SECONDS = 2.0
+RECALL_SECONDS = 2.0
 
 
 class Loans:
@@ -56,7 +55,7 @@ class Loans:
     def sent_to(self, window: int | None) -> None:
         self._readers.add(window)
 
-    def catching_up(self, patience: float = PATIENCE_SECONDS) -> Iterator[None]:
+    def catching_up(self, patience: float) -> Iterator[None]:
         """Yield until every window that was sent a lent key has read it."""
         deadline = time.monotonic() + patience
         for window in list(self._readers):
@@ -71,7 +70,7 @@ class Loans:
     def recall(self) -> None:
         # Keys that are still unread after this come out as nothing, never as other characters.
         with suppress(CuaError):
-            for _ in self.catching_up(LAST_PATIENCE_SECONDS):
+            for _ in self.catching_up(RECALL_SECONDS):
                 pass
         self._readers.clear()
         if self._lent:

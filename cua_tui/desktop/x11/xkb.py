@@ -47,9 +47,12 @@ class Xkb:
         """
         codes = range(min(changes), max(changes) + 1)
         keys = [changes.get(code, keymap.keys[code]) for code in codes]
+        # Chromium rereads the map only for a new keyboard. Naming a narrower range of keycodes
+        # has one announced, and the server never narrows the range.
+        lowest = keymap.lowest + 1
         head = struct.pack(
             "=HHHBB2xBBH18x",
-            *(self._device, _SYMBOLS, 0, keymap.lowest, keymap.highest),
+            *(self._device, _SYMBOLS, 0, lowest, keymap.highest),
             *(codes.start, len(keys), sum(len(key.symbols) for key in keys)),
         )
         self._x.tell("XKEYBOARD", _SET_MAP, head + b"".join(key.pack() for key in keys))

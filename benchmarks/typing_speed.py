@@ -1,0 +1,52 @@
+"""Characters a second into xterm, beside `xdotool type`: python -m benchmarks.typing_speed"""
+
+import statistics
+import time
+
+from tests.desktop.x11.rig import Xterm, connected, do
+from tests.support.xdisplay import XDisplay
+
+RUNS = 3
+SECONDS_FOR_STRAGGLERS = 2
+CASES = (
+    ("English", "us", "The quick brown fox <jumps> over 12 lazy dogs!\n" * 12),
+    ("German", "de", "Zwölf Boxkämpfer jagen Viktor @ über den Deich.\n" * 12),
+    ("Russian", "ru", "Съешь же ещё этих мягких булок, да выпей чаю.\n" * 12),
+    ("300 Chinese", "us", "".join(map(chr, range(0x4E00, 0x4E00 + 300)))),
+)
+
+
+def measure(send, reader, text):
+    """The median rate until the last character has been read, and how many runs were exact."""
+    rates, exact = [], 0
+    for _ in range(RUNS):
+        reader.clear()
+        start = time.perf_counter()
+        send(text)
+        sent = time.perf_counter()
+        while reader.text() != text and time.perf_counter() < sent + SECONDS_FOR_STRAGGLERS:
+            time.sleep(0.002)
+        arrived = reader.text() == text
+        exact += arrived
+        rates.append(len(text) / ((time.perf_counter() if arrived else sent) - start))
+    return f"{statistics.median(rates):6.0f}/s, {exact}/{RUNS} exact"
+
+
+def main():
+    with XDisplay() as x, connected(x) as platform:
+        reader = Xterm(x)
+        x.activate(reader.window)
+        senders = {
+            "cua-tui": lambda text: do(platform, "type", text=text),
+            "xdotool type": lambda text: x.xdotool("type", text),
+            "xdotool --delay 0": lambda text: x.xdotool("type", "--delay", 0, text),
+        }
+        print(f"{'Text':12}{'Layout':7}" + "".join(f"{name:>22}" for name in senders))
+        for name, layout, text in CASES:
+            x.run("setxkbmap", layout)
+            cells = (measure(send, reader, text) for send in senders.values())
+            print(f"{name:12}{layout:7}" + "".join(f"{cell:>22}" for cell in cells), flush=True)
+
+
+if __name__ == "__main__":
+    main()

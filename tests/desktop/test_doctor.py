@@ -1,0 +1,73 @@
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from tests.desktop.x11.rig import Xterm
+from tests.support.xdisplay import XDisplay
+
+KEY = "sk-never-shown-0123456789"
+
+
+@pytest.fixture(scope="module")
+def desktop():
+    with XDisplay("1280x900") as display:
+        display.bystander = Xterm(display)
+        yield display
+
+
+def doctor(*options, on=None, **variables):
+    """The exit status, and each subject's verdict and detail."""
+    environment = os.environ | {"OPENAI_API_KEY": KEY, "COLUMNS": "500"} | variables
+    ran = subprocess.run(
+        [sys.executable, "-c", "from cua_tui.cli import main; main()", "doctor", *options],
+        env=environment | ({"DISPLAY": on.name} if on else {}),
+        capture_output=True,
+        text=True,
+    )
+    assert not ran.stderr and KEY not in ran.stdout
+    rows = (re.split(r"\s{2,}", line, maxsplit=2) for line in ran.stdout.splitlines())
+    return ran.returncode, {subject: f"{verdict}: {detail}" for verdict, subject, detail in rows}
+
+
+def test_a_ready_machine_passes_and_is_left_as_it_was(desktop):
+    desktop.run("setxkbmap", "de")
+    desktop.activate(desktop.bystander.window)
+    desktop.xdotool("mousemove", 640, 450)
+    status, found = doctor("--input", on=desktop)
+    assert {subject: text.partition(":")[0] for subject, text in found.items()} == {
+        **dict.fromkeys(("Display", "Permissions", "Capture", "Global keys", "Credentials"), "ok"),
+        **dict.fromkeys(("Clicking", "Typing", "Scrolling", "Virtual desktop"), "ok"),
+        **dict.fromkeys(("Terminal graphics", "Keyring"), "note"),
+    }
+    assert status == 0
+    assert "OPENAI_API_KEY" in found["Credentials"]
+    assert desktop.bystander.text() == ""
+    assert desktop.xdotool("getmouselocation").startswith("x:640 y:450 ")
+    assert desktop.active() == desktop.bystander.window
+
+
+def test_wayland_fails_with_the_remedy_and_the_rest_is_still_checked():
+    status, found = doctor(WAYLAND_DISPLAY="wayland-0")
+    assert status == 1
+    assert re.match(r"failed: Wayland.*--virtual", found["Display"])
+    assert found["Capture"].startswith("skipped") and found["Credentials"].startswith("ok")
+
+
+def test_faults_are_each_reported(desktop, home, tmp_path):
+    home.mkdir()
+    (home / "config.toml").write_text('[desktop]\nmonitor = 3\napprove_chord = "a"\n')
+    (tmp_path / "tkinter.py").write_text("raise ImportError")
+    status, found = doctor("--input", on=desktop, OPENAI_API_KEY="", PYTHONPATH=str(tmp_path))
+    assert status == 1
+    assert found["Capture"].startswith("failed: There is no monitor 3")
+    assert found["Global keys"].startswith("failed: desktop.approve_chord")
+    assert re.match(r"failed: .*install Python's tkinter", found["Input"])
+    assert found["Credentials"].startswith("failed")
+
+
+def test_a_black_screen_fails(x):
+    status, found = doctor(on=x)
+    assert status == 1 and "all black" in found["Capture"]
