@@ -38,7 +38,7 @@ def marked(
 
 def zoomed(image: Image.Image, point: Point) -> Image.Image:
     """The point's surroundings, enlarged, with a crosshair on it. Past the edge is grey."""
-    across, down = max(60, image.width // 14), max(40, image.width // 21)
+    across, down = max(90, image.width // 12), max(60, image.width // 18)
     crop = Image.new("RGB", (2 * across + 1, 2 * down + 1), "#808080")
     crop.paste(image, (across - point[0], down - point[1]))
     crop = crop.resize((crop.width * _ZOOM, crop.height * _ZOOM), Image.Resampling.BICUBIC)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from cua_tui.core.errors import CuaError
@@ -41,7 +42,10 @@ class CuaApp(GatedApp):
         self._quitting = False
 
     def run(self, **options: Any) -> Exit:
-        return super().run(**options) or Exit("failed", error="cua-tui failed: see the traceback.")
+        result = super().run(**options) or Exit()
+        if self._exception:
+            return replace(result, ending="failed", error="cua-tui failed: see the traceback.")
+        return result
 
     def on_mount(self) -> None:
         if self.home:

@@ -67,8 +67,9 @@ class TerminalApp(App[Exit]):
             self._write(f"\x1b]2;{state} · cua-tui\x07")
 
     def leave(self, result: Exit) -> None:
-        self._write(_RESTORE_TITLE)
-        self.exit(result)
+        if not self._exit:
+            self._write(_RESTORE_TITLE)
+            self.exit(result)
 
     def _write(self, codes: str) -> None:
         if self._driver and not self.is_headless:

@@ -12,7 +12,7 @@ from cua_tui.core.desktop import Change
 from cua_tui.core.errors import ModelFault
 from cua_tui.core.limits import Limits
 from cua_tui.core.plan import PlanStep
-from cua_tui.core.prompts import Choice, Prompt
+from cua_tui.core.prompts import Choice, Prompt, Situation
 from tests.support.fakes import APP
 from tests.support.wire import (
     SCREENSHOT,
@@ -181,6 +181,34 @@ async def test_commands_and_arguments_can_be_edited():
         await hands.press("escape", "up", "up")
         await hands.see("│ 3 rows", "[exit 0]")
     assert stand.tool.ran == [Command(text="ls -l")]
+
+
+async def test_a_running_command_shows_its_latest_output_and_escape_stops_it():
+    stand = Stand(shell("make"))
+
+    async def run(review):
+        [index] = await review.decide(lambda index: asyncio.sleep(0, Situation()))
+        review.begin(index)
+        tail = "".join(f"line {n}\n" for n in range(40)) + "\x1b[2J"
+        review.supervisor.emit(progress.OutputStreamed(review.record.call.id, index, tail))
+        await review.supervisor.stop.wait()
+        review.finish(index, status="stopped")
+
+    stand.tool.run = run
+    async with running(stand) as hands:
+        await hands.answer("y")
+        await hands.see("» 1 $ make", "35 earlier lines", "│ line 39", r"│ \x1b[2J")
+        await hands.press("escape")
+        await hands.prompt("paused")
+
+
+async def test_a_click_on_the_picture_moves_the_point():
+    async with running(Stand(computer(click(400, 200)))) as hands:
+        await hands.answer("e")
+        await hands.see("Holding")
+        await hands.still()
+        await hands.click("▀")
+        await hands.until(lambda: re.search(r"Point +\d, 4[34]\d", hands.text))
 
 
 async def test_a_grant_is_explained_confirmed_listed_and_revoked():

@@ -46,13 +46,14 @@ STATES = {
     "replay": (HANG, "", "Call 2 of 4"),
     "home": (HANG, "", "Book the train"),
 }
+NEEDLESS = r'@font-face \{.*?\}|<defs>.*?</defs>| (clip-path|shape-rendering)="[^"]*"'
 
 
 class PlainApp(CuaApp):
     CSS_PATH = files("cua_tui.ui") / "app.tcss"
 
     def export_screenshot(self, **options):
-        svg = re.sub(r"@font-face \{.*?\}", "", super().export_screenshot(**options), flags=re.S)
+        svg = re.sub(NEEDLESS, "", super().export_screenshot(**options), flags=re.S)
         return re.sub(r"\n\s+", "\n", svg)
 
 
@@ -84,3 +85,4 @@ def test_state(state, size, snap_compare):
 
     app = PlainApp(stand, opener=opener, recording=recording)
     assert snap_compare(app, terminal_size=size, run_before=get_there)
+    assert app.return_value.startswith("<svg")

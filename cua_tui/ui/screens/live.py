@@ -1,21 +1,16 @@
-"""The operator's side of a running session: it presents prompts and routes decisions."""
+"""The commands of a running session. Each routes a decision or works a control of the loop."""
 
-import asyncio
 from functools import partial
 
 from cua_tui.core import events as ev
-from cua_tui.core.actions import Command, DesktopAction, Function, Type
+from cua_tui.core.actions import Command, Function, Type
 from cua_tui.core.errors import CuaError
 from cua_tui.core.grants import Grant
-from cua_tui.core.progress import Progress
-from cua_tui.core.prompts import Choice, Decision, Prompt
-from cua_tui.core.records import CallRecord
-from cua_tui.core.supervisor import Supervisor
-from cua_tui.ui.asking import Asking
+from cua_tui.core.prompts import Choice, Decision
 from cua_tui.ui.screens.base import Deed, Dialog, Offers
 from cua_tui.ui.screens.dialogs import DenyDialog, GrantDialog, TextDialog
 from cua_tui.ui.screens.edit import FieldEdit, TextEdit
-from cua_tui.ui.screens.watch import WatchScreen
+from cua_tui.ui.screens.prompting import PromptScreen
 from cua_tui.ui.widgets.chooser import Option
 
 _CHOICES = {
@@ -38,114 +33,8 @@ _LABELS: dict[str, Offers] = {
 }
 
 
-class LiveScreen(WatchScreen):
+class LiveScreen(PromptScreen):
     SECTIONS = ("Decide", "Steer", "Look", "Anywhere")
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._last_shown: tuple[CallRecord | None, int] = None, -1
-        """The call that the last prompt showed, and how far, until anything else happens."""
-        self._within_call = False
-        self._painting: asyncio.Task[None] | None = None
-        self._draft, self._draft_is_due = "", False
-
-    @property
-    def supervisor(self) -> Supervisor:
-        assert self.live
-        return self.live.loop.supervisor
-
-    async def ask(self, prompt: Prompt) -> Decision:
-        asking = self._asking = Asking(prompt, self.live.presence if self.live else None)
-        self.clear_hint()
-        if self._draft_is_due:
-            self._send(asking, self._draft)
-        record, through = self._last_shown
-        seen = prompt.kind == "action" and prompt.record is record and prompt.index <= through
-        self._within_call, self.selected = seen and not prompt.situation.warnings, None
-        self.redraw()
-        self._present()
-        if not seen:
-            self.cua.call_for_attention()
-        try:
-            return await asking.decision
-        finally:
-            asking.withdraw_offer()
-            self._last_shown = prompt.record if prompt.kind == "action" else None, asking.through
-            self._asking = None
-            self._shut_gate()
-            self.redraw_in(0.02)
-
-    def hear(self, event: ev.Event | Progress) -> None:
-        if not isinstance(event, ev.ActionApproved):
-            self._last_shown = None, -1
-        if isinstance(event, ev.ActionStarted):
-            action = self.session.batch.action(event.call_id, event.index).action
-            if isinstance(action, DesktopAction):
-                self.cua.gate.mute()
-        elif isinstance(event, ev.ActionFinished | ev.Paused | ev.SessionEnded):
-            self.cua.unmute()
-        super().hear(event)
-
-    def _shut_gate(self) -> None:
-        if self._painting:
-            self._painting.cancel()
-        if self.app.screen_stack[-1:] == [self]:
-            self.cua.gate.shut()
-
-    def _present(self) -> None:
-        """Take no answer until the prompt, with its pictures, has been painted anew."""
-        self._shut_gate()
-        if self.asking and self.app.screen is self:
-            self.asking.offer()
-            if self.prompt:
-                self._painting = asyncio.create_task(self._open_when_painted(self.asking))
-
-    async def _open_when_painted(self, asking: Asking) -> None:
-        await self._painted()
-        if not self._within_call:
-            await self.stage.drawn()
-            await self._painted()
-        asking.through = max(self.panel.last_whole_action or 0, asking.prompt.index)
-        nothing_new = self._within_call and asking.through <= self._last_shown[1]
-        self.cua.open_gate(self, within_call=nothing_new)
-        self._within_call = False
-        self.show_keys()
-
-    async def _painted(self) -> None:
-        done = asyncio.Event()
-        self.panel.call_after_refresh(done.set)
-        await done.wait()
-
-    def on_screen_resume(self) -> None:
-        self._within_call = False
-        self.redraw()
-        self._present()
-
-    def on_screen_suspend(self) -> None:
-        if self.asking and self.app.screen is not self:
-            self.asking.withdraw_offer()
-
-    def on_resize(self) -> None:
-        self._present()
-
-    def select(self, index: int) -> None:
-        if index >= len(self.session.timeline):
-            self.do_now()
-        else:
-            super().select(index)
-            self._present()
-
-    def move(self, by: int) -> None:
-        if self.plan:
-            self.plan.move(by)
-            self.redraw()
-        else:
-            super().move(by)
-
-    def do_now(self) -> None:
-        self.selected = None
-        self.redraw()
-        self._present()
 
     def offers(self) -> Offers:
         offers, prompt = super().offers(), self.prompt
@@ -272,19 +161,7 @@ class LiveScreen(WatchScreen):
         elif self.prompt.kind == "follow_up":
             about = "What should it do next?"
         dialog = TextDialog("Message the model", about, "send", text=self._draft)
-        await self.app.push_screen(dialog, partial(self._send, self.asking))
-
-    def _send(self, asking: Asking | None, text: str | None) -> None:
-        """A message that was begun with no prompt goes to the one that its stop brings."""
-        asking = asking or self.asking
-        self._draft, self._draft_is_due = text or "", bool(text) and asking is None
-        if not (text and asking):
-            return
-        choice = Choice.GO_ON if asking.prompt.kind == "paused" else Choice.MESSAGE
-        if asking.decide(Decision(choice, text)):
-            self._draft = ""
-        else:
-            self.hint("Not sent, because the session moved on. m brings your message back.")
+        await self.app.push_screen(dialog, partial(self.send, self.asking))
 
     def do_stop(self) -> None:
         self.supervisor.stop.set()

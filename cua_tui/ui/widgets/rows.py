@@ -10,6 +10,7 @@ from cua_tui.ui import ink
 
 class Rows(Widget):
     ALLOW_SELECT = False
+    is_painted = False
     _laid: tuple[Size, bool, list[Strip]] | None = None
 
     @property
@@ -23,7 +24,7 @@ class Rows(Widget):
         return ink.row(text, self.size.width, self.dark)
 
     def redraw(self, *, layout: bool = False) -> None:
-        self._laid = None
+        self._laid, self.is_painted = None, False
         self.refresh(layout=layout)
 
     def laid_rows(self) -> list[Strip]:
@@ -32,6 +33,6 @@ class Rows(Widget):
         return self._laid[2]
 
     def render_line(self, y: int) -> Strip:
-        strips = self.laid_rows()
+        strips, self.is_painted = self.laid_rows(), True
         strip = strips[y] if y < len(strips) else Strip([])
         return strip.adjust_cell_length(self.size.width).apply_style(self.rich_style)
