@@ -27,6 +27,10 @@ def assemble() -> Platform:
         overlay = X11Overlay(x)
         closing = opened.pop_all()
 
+    def pump() -> None:
+        x.pump()
+        listener.check()
+
     def close() -> None:
         with suppress(DisplayClosed):
             closing.close()
@@ -37,6 +41,6 @@ def assemble() -> Platform:
         pointer=pointer,
         listener=listener,
         overlay=overlay,
-        pump=x.pump,
+        pump=pump,
         close=close,
     )

@@ -58,6 +58,11 @@ class X11Listener:
         if not self._started.wait(START_SECONDS):
             raise CuaError("The X server will not report key presses; enable RECORD in it.")
 
+    def check(self) -> None:
+        """The operator could not stop a session that had gone deaf."""
+        if self._thread and not self._thread.is_alive():
+            raise CuaError("The X server stopped reporting key presses; resume the session.")
+
     def stop(self) -> None:
         if thread := self._thread:
             self._thread = None

@@ -12,6 +12,7 @@ from cua_tui.desktop.x11.connection import Connection
 from cua_tui.desktop.x11.stack import Stack
 
 SESSION_POLL_SECONDS = 0.5
+_SMALLEST_MONITOR = 480
 _SAVER, _QUERY_INFO, _SAVER_ON = "MIT-SCREEN-SAVER", 1, 1
 _LOCKER = re.compile(r"screen.?(saver|lock)|(i3|secure|\bs|\bx|light-)lock", re.IGNORECASE)
 
@@ -44,8 +45,8 @@ class ScreenLock:
         if window.kind != "popup" or self._stack.is_managed(window):
             return False
         name = window.app or window.title
-        if name:
-            return bool(_LOCKER.search(name))
+        if name:  # A small one is a menu of the locker's settings.
+            return bool(_LOCKER.search(name)) and min(window.rect[2:]) >= _SMALLEST_MONITOR
         screen = self._x.root.get_geometry()
         return bool(window.rect.width >= screen.width and window.rect.height >= screen.height)
 

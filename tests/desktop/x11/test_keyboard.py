@@ -175,12 +175,9 @@ def test_shortcuts_are_the_same_under_every_layout(shared, platform, layout, use
     before = keyboard_state(shared)
     for chord in ("CTRL+A", "ctrl+z", "ctrl+1", "ctrl+/", "ctrl++", "ctrl+-", "alt+shift+k", "é"):
         do(platform, "keypress", keys=[chord])
-    eventually(
-        lambda: [
-            key for key in page.pressed() if key.split()[-1] not in ("Control", "Alt", "Shift")
-        ],
-        ["ctrl a", "ctrl z", "ctrl 1", "ctrl /", "ctrl +", "alt shift K", ",", "é"],
-    )
+    expected = ["ctrl a", "ctrl z", "ctrl 1", "ctrl /", "ctrl +", "ctrl -", "alt shift K", "é"]
+    eventually(page.pressed, expected)
+    assert page.eval("codes")[:7] == [65, 90, 49, 191, 187, 189, 75]  # What shortcuts go by.
     assert keyboard_state(shared) == before
     assert not platform.keyboard.any_down()
 

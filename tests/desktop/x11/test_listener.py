@@ -1,5 +1,6 @@
 import pytest
 
+from cua_tui.core.errors import CuaError
 from cua_tui.core.screen import Point
 from cua_tui.desktop.seam import Heard
 from tests.desktop.x11.rig import Mousepad, Xterm, do, eventually, other_client
@@ -88,3 +89,12 @@ def test_it_hears_through_an_open_menu_and_leaves_it_open(shared, platform, hear
     top, editor, *_ = platform.windows.stack()
     assert top.id == menu[0].id and top.is_dialog_of(editor)
     do(platform, "keypress", keys=["escape"])
+
+
+def test_going_deaf_is_an_error(shared, platform, heard):
+    platform.pump()
+    with other_client(shared) as x:
+        x.display.record_disable_context(platform.listener._context)
+        x.display.sync()
+    with pytest.raises(CuaError, match="stopped reporting"):
+        wait_until(platform.pump)

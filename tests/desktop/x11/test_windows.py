@@ -165,6 +165,7 @@ def test_the_screen_saver_is_a_lock(shared, platform):
     [
         ("i3lock", (1280, 900), True),
         ("Xfce4-screensaver", (640, 900), True),
+        ("Xfce4-screensaver-preferences", (200, 300), False),
         ("", (1280, 900), True),
         ("", (300, 200), False),
         ("xclock", (1280, 900), False),
