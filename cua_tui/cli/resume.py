@@ -1,8 +1,10 @@
 import click
 
+from cua_tui.cli.sessions import complete_session
+
 
 @click.command()
-@click.argument("session", default="last")
+@click.argument("session", default="last", shell_complete=complete_session)
 def resume(session: str) -> None:
     """Go on with a session from where it stopped.
 

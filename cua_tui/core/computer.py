@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass, field
+from itertools import pairwise, starmap
 
 from cua_tui.core import events as ev
 from cua_tui.core.actions import Action, Screenshot
@@ -102,8 +103,7 @@ class ComputerTool(Tool):
         tries = self.session.calls[max(record.number - 3, 0) : record.number]
         if len(tries) < 3 or any(other.call.actions != record.call.actions for other in tries):
             return False
-        first, last = tries[0].seen or tries[1].seen, record.seen
-        if first is None or last is None or first.image == last.image:
-            return True
-        pngs = self.images.get(first.image), self.images.get(last.image)
-        return await asyncio.to_thread(same_screen, *pngs)
+        digests = [other.seen.image for other in tries if other.seen]
+        return await asyncio.to_thread(
+            lambda: all(starmap(same_screen, pairwise(map(self.images.get, digests))))
+        )

@@ -107,11 +107,11 @@ class Loop:
     async def _ask_model(self) -> None:
         supervisor, emit = self.supervisor, self.supervisor.emit
         thread, tools = supervisor.session.thread, [tool.declaration for tool in self.tools]
-        supervisor.stop.check()
-        while reached := self.limits.reached(supervisor.session):
-            await supervisor.ask(Prompt(kind="limit", choices=_GO_ON, text=reached))
-            self.limits.extend(supervisor.session)
         try:
+            supervisor.stop.check()
+            while reached := self.limits.reached(supervisor.session):
+                await supervisor.ask(Prompt(kind="limit", choices=_GO_ON, text=reached))
+                self.limits.extend(supervisor.session)
             if supervisor.compaction_wanted:
                 supervisor.compaction_wanted = False
                 await supervisor.stop.race(self.model.compact(thread, tools, emit))

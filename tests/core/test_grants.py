@@ -134,6 +134,6 @@ async def test_the_third_fruitless_try_asks(screen_changes, runs):
     if screen_changes:
         rig.desktop.outcomes = [
             lambda colour=colour: rig.desktop.picture.paste(colour, (0, 0, 99, 99))
-            for colour in ("black", "grey", "yellow")
+            for colour in ("black", "white", "black")
         ]
     assert len(ran(await rig.run())) == runs

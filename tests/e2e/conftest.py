@@ -20,6 +20,11 @@ def tmux(request):
     return request.param == "tmux"
 
 
+def _brief(event):
+    """Shown when a test fails."""
+    return " ".join(str(event[key]) for key in ("type", "reason", "text", "detail") if key in event)
+
+
 @pytest.fixture
 def start(x):
     """Run a task whose model takes a screenshot and then these turns."""
@@ -27,6 +32,8 @@ def start(x):
 
         def begin(*turns, options=(), **terminal):
             server = stack.enter_context(Server(computer(SCREENSHOT), *turns))
-            return Terminal(x, "run", "Buy a ticket", *options, server=server, **terminal), server
+            tui = Terminal(x, "run", "Buy a ticket", *options, server=server, **terminal)
+            stack.callback(lambda: print(*map(_brief, tui.events()), sep="\n"))
+            return tui, server
 
         yield begin

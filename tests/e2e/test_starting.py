@@ -15,7 +15,7 @@ pty = pytest.importorskip("pty")
 def run(*arguments, **variables):
     """The exit code, and what is left on the terminal once the app has gone."""
     ours, theirs = pty.openpty()
-    env = os.environ | {"TERM": "xterm", "LINES": "24", "COLUMNS": "80"} | variables
+    env = os.environ | {"TERM": "xterm"} | variables
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
     with subprocess.Popen([PROGRAM, *arguments], env=env, start_new_session=True, **streams) as app:
         os.close(theirs)

@@ -69,7 +69,7 @@ def test_a_price_that_changes_is_asked_again(shop, start, tmux):
 
 def test_escape_in_the_application_stops_typing_and_pauses(shop, start, tmux):
     tui, server = start(computer(click_on(shop, "#name"), type_text("long " * 4000)), tmux=tmux)
-    tui.answer("y", "b")
+    tui.answer("y", "y", "y")
     wait_until(lambda: value(shop, "name"))
     tui.x.xdotool("key", "Escape")
     wait_until(lambda: "Paused" in tui.prompt())
@@ -82,7 +82,7 @@ def test_escape_in_the_application_stops_typing_and_pauses(shop, start, tmux):
 def test_a_window_that_steals_the_focus_gets_nothing(x, shop, start, tmux):
     text = "hello " * 700
     tui, _ = start(computer(click_on(shop, "#name"), type_text(text)), tmux=tmux)
-    tui.answer("y", "b")
+    tui.answer("y", "y", "y")
     wait_until(lambda: value(shop, "name"))
     x.launch("xterm", "-T", "Chat", "-geometry", "30x5+500+850", "-e", "sleep", "600")
     wait_until(lambda: tui.events("approvals_voided"), "the halt")

@@ -1,5 +1,6 @@
 """Chromium on a private display, showing pages from loopback that a test can question."""
 
+import contextlib
 import json
 import os
 import queue
@@ -90,6 +91,10 @@ class Browser:
                 self.send_header("Cache-Control", "no-store")
                 self.end_headers()
                 self.wfile.write(text.encode())
+
+            def handle(self):
+                with contextlib.suppress(ConnectionError):  # Chromium is closed mid-request.
+                    super().handle()
 
             def log_message(self, *_):
                 pass
