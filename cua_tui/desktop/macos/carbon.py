@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from ctypes import CDLL, byref, c_bool, c_int32, c_uint8, c_uint16, c_uint32, c_ulong, c_void_p
+from typing import Any
 
 _carbon = CDLL("/System/Library/Frameworks/Carbon.framework/Carbon")
 _core = CDLL("/System/Library/Frameworks/CoreFoundation.framework/CoreFoundation")
-for _function, _result, _arguments in (
+_PROTOTYPES: tuple[tuple[Any, Any, Any], ...] = (
     (_carbon.IsSecureEventInputEnabled, c_bool, ()),
     (_carbon.LMGetKbdType, c_uint8, ()),
     (_carbon.TISCopyCurrentKeyboardInputSource, c_void_p, ()),
@@ -20,7 +21,8 @@ for _function, _result, _arguments in (
     ),
     (_core.CFDataGetBytePtr, c_void_p, (c_void_p,)),
     (_core.CFRelease, None, (c_void_p,)),
-):
+)
+for _function, _result, _arguments in _PROTOTYPES:
     _function.restype, _function.argtypes = _result, _arguments
 
 COMMAND, SHIFT, OPTION = 0x1, 0x2, 0x8

@@ -27,6 +27,19 @@ def test_the_two_sides_of_the_chord_are_told_apart(platform, app, operator, hear
     assert keys(heard) == [(left, True), (right, True), (right, False), (left, False)]
 
 
+def test_the_chord_is_heard_through_a_menu_and_leaves_it_open(platform, app, operator, heard):
+    app.ask(f"open_menu{tuple(app.point(50, 50))}")
+    menu = app.until(lambda: app.find(kind="popup", pid=app.window.pid), "the menu")
+    try:
+        heard.clear()
+        operator.play(platform.approve_chord)
+        app.until(lambda: len(keys(heard)) >= 4, "the chord")
+        assert app.find(id=menu.id)
+    finally:
+        operator.play("escape")
+    app.until(lambda: not app.find(id=menu.id), "the menu to close")
+
+
 def test_our_own_input_is_not_heard(platform, app, operator, heard):
     heard.clear()
     list(platform.keyboard.type("Aé\n"))

@@ -72,6 +72,13 @@ def extra(geometry, *, title=None):
         window.attributes("-topmost", True)
 
 
+def open_menu(x, y):
+    extras.append(menu := tk.Menu(root, tearoff=False))
+    for label in ("Cut", "Copy", "Paste"):
+        menu.add_command(label=label)
+    root.after(20, menu.tk_popup, x, y)
+
+
 def reset():
     while extras:
         extras.pop().destroy()
