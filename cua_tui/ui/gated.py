@@ -18,6 +18,8 @@ from cua_tui.ui.widgets.bars import KeyBar
 
 # Some terminals report these as keys, and the Shift of "!" must not break the silence before it.
 _MODIFIER = re.compile(r".*_(shift|control|alt|super|hyper|meta|lock)")
+_BOX_SECONDS = 2
+"""A box that is being removed never answers."""
 _TOO_SOON = "Ignored: that came too soon, or was held. Press it again."
 
 
@@ -111,9 +113,9 @@ class GatedApp(TerminalApp):
             screen.hint(_TOO_SOON)
         elif screen.focused and screen.is_typing:
             # Behind the characters that the box has yet to take, and ahead of any that follow.
-            done = asyncio.Event()
-            if screen.focused.call_later(done.set):
-                await done.wait()
+            done = asyncio.get_running_loop().create_future()
+            screen.focused.call_later(done.set_result, None)
+            await asyncio.wait([done], timeout=_BOX_SECONDS)
             await self.carry_out(screen, command)
         else:
             await self.carry_out(screen, command)
