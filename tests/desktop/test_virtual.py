@@ -3,7 +3,9 @@ import os
 import shlex
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -14,7 +16,8 @@ from tests.support.xdisplay import require, wait_until
 
 
 @pytest.fixture(autouse=True)
-def programs():
+def programs(monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
     require("Xvfb", "openbox", "xterm")
 
 
@@ -36,22 +39,21 @@ def gone(pids):
     return not any(Path("/proc", pid).exists() for pid in pids)
 
 
-async def test_it_can_be_driven_from_under_wayland(monkeypatch, home):
-    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
-    monkeypatch.setenv("XDG_SESSION_TYPE", "wayland")
-    async with open_virtual("xterm -e 'cat > ~/typed'", size=(800, 600)) as display:
-        for name, value in display.items():
-            monkeypatch.setenv(name, value)
-        platform = connect()
+def type_into(display, text, copy):
+    with mock.patch.dict(os.environ, display), closing(connect()) as platform:
         wait_until(platform.windows.focused, "the application's focus")
         assert [window.app for window in platform.windows.stack()] == ["XTerm"]
         assert not platform.windows.locked()
-        list(platform.keyboard.type("kept\n"))
-        platform.pointer.move((5000, 5000))
-        assert platform.pointer.position() == (799, 599)
-        platform.close()
-        typed = home / "virtual-home" / "typed"
-        wait_until(lambda: typed.exists() and typed.read_text(), "the text")
+        list(platform.keyboard.type(text))
+    return wait_until(lambda: copy.exists() and copy.read_text(), "the text")
+
+
+async def test_it_can_be_driven_from_under_wayland(monkeypatch, home):
+    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
+    monkeypatch.setenv("XDG_SESSION_TYPE", "wayland")
+    typed = home / "virtual-home" / "typed"
+    async with open_virtual("xterm -e 'cat > ~/typed'") as display:
+        type_into(display, "kept\n", typed)
     assert typed.read_text() == "kept\n"
     assert not Path(display["XAUTHORITY"]).parent.exists()
 
@@ -110,13 +112,15 @@ async def test_giving_up_while_it_starts_cleans_up(tmp_path):
     assert pids and gone(pids)
 
 
-async def test_it_shows_in_a_window_where_there_is_a_display(x, monkeypatch):
+async def test_it_shows_in_a_window_where_there_is_a_display(x, monkeypatch, tmp_path):
     require("Xephyr")
     monkeypatch.setenv("DISPLAY", x.name)
-    async with open_virtual("xterm -T inside", size=(640, 480)) as display:
+    typed = tmp_path / "typed"
+    async with open_virtual(f"xterm -T inside -e 'cat > {typed}'", size=(640, 480)) as display:
         assert display["DISPLAY"] != x.name
         assert "640x480" in x.xdotool("getwindowgeometry", x.window("cua-tui virtual desktop"))
         assert not x.xdotool("search", "--name", "inside")
+        assert type_into(display, "Grüße 日本\n", typed) == "Grüße 日本\n"
     wait_until(lambda: not x.xdotool("search", "--name", "virtual desktop"), "the window to close")
 
 

@@ -15,7 +15,6 @@ from PIL import ImageChops
 from cua_tui.core.actions import Action, Click, DoubleClick, Keypress, Scroll, Type
 from cua_tui.core.errors import CuaError
 from cua_tui.core.screen import Frame, Point, Size, Window
-from cua_tui.core.text import quoted
 from cua_tui.desktop.doctor import Finding, examine
 from cua_tui.desktop.doctor.sight import grab
 from cua_tui.desktop.perform import steps
@@ -81,7 +80,7 @@ class _Rehearsal:
         self._until(lambda: windows.focused() == self._id, f"The window got no focus; {_AGAIN}")
         self._prove(Type(text=f"{SAMPLE}!"), "text", f"{SAMPLE}!", "The text arrived changed")
         self._prove(Keypress(keys=("backspace",)), "text", SAMPLE, "Backspace did not arrive")
-        return f"{quoted(SAMPLE)} arrived exactly"
+        return "Latin, Cyrillic and Japanese text arrived exactly"
 
     def scroll(self) -> str:
         x, y = self._target

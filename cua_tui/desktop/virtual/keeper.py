@@ -21,6 +21,8 @@ from cua_tui.core.text import clipped, visible
 from cua_tui.desktop.virtual import family
 from cua_tui.desktop.x11.connection import Connection
 
+assert sys.platform == "linux"
+
 START_SECONDS = 60
 SECONDS_AFTER_A_LAUNCHER = 10
 WALLPAPER = 0x2E3440

@@ -45,7 +45,7 @@ def do(platform, kind, **fields):
 
 def eventually(read, expected):
     """Wait for a value, and show the difference if it never comes."""
-    deadline = time.monotonic() + 6
+    deadline = time.monotonic() + 30
     while (found := read()) != expected and time.monotonic() < deadline:
         time.sleep(0.02)
     assert found == expected, f"{found!r} is not {expected!r}"

@@ -1,15 +1,17 @@
 import os
 import random
+import re
 import signal
 import string
 import subprocess
 import time
 import unicodedata
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
-from cua_tui.core.actions import Keypress
+from cua_tui.core.actions import Keypress, Type
 from cua_tui.core.errors import CuaError
 from cua_tui.core.keys import NAMED_KEYS
 from cua_tui.desktop.x11 import keyboard, loans
@@ -209,6 +211,14 @@ def test_a_chord_does_not_switch_the_layout(platform, layout, use, xkb, option):
 def test_a_key_that_the_operator_has_remapped_away_is_refused(platform, layout):
     layout("us", "-option", "ctrl:nocaps")
     assert "no Capslock key" in platform.keyboard.problem(Keypress(keys=("capslock",)))
+
+
+def test_characters_that_the_compose_table_rewrites_are_refused(platform):
+    table = Path("/usr/share/X11/locale/en_US.UTF-8/Compose").read_text()
+    alone = re.findall(r"^<U(\w+)>\s*:", table, re.MULTILINE)
+    assert alone
+    for point in alone:
+        assert "ligature" in platform.keyboard.problem(Type(text=f"a{chr(int(point, 16))}"))
 
 
 X_NAMES = {
