@@ -20,6 +20,7 @@ from tests.desktop.x11.rig import (
     Chromium,
     Mousepad,
     Xterm,
+    connected,
     do,
     eventually,
     keyboard_state,
@@ -110,11 +111,12 @@ def test_the_layout_and_group_may_change_in_mid_text(platform, layout, use, xkb)
     assert xkb.locks() == Locks(2, 1)
 
 
-def test_a_real_keyboard_may_have_a_layout_of_its_own(shared, platform, layout, use):
-    reader, master = use("xterm"), 3
-    shared.run("setxkbmap", "-device", master, "fr")
-    shared.run("setxkbmap", "-device", master + 4, "fr")
-    do(platform, "type", text="azerty 123 é")
+def test_our_keyboard_may_have_another_layout_than_the_real_one(x):
+    reader, xtest_keyboard = Xterm(x), 5
+    x.activate(reader.window)
+    x.run("setxkbmap", "-device", xtest_keyboard, "fr")
+    with connected(x) as platform:
+        do(platform, "type", text="azerty 123 é")
     eventually(reader.text, "azerty 123 é")
 
 
