@@ -51,6 +51,8 @@ NEEDLESS = r'@font-face \{.*?\}|<defs>.*?</defs>| (clip-path|shape-rendering)="[
 
 class PlainApp(CuaApp):
     CSS_PATH = files("cua_tui.ui") / "app.tcss"
+    # Whether Textual draws what is behind a translucent screen depends on timing.
+    CSS = "Dialog { background: $background !important; }"
 
     def export_screenshot(self, **options):
         svg = re.sub(NEEDLESS, "", super().export_screenshot(**options), flags=re.S)
