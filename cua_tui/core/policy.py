@@ -15,7 +15,8 @@ Effect = Literal["allow", "ask", "deny"]
 _COMMAND_APPS = re.compile(
     r"term|console|konsole|tty|rxvt|tilix|tilda|guake|yakuake|ptyxis|kgx|sakura|warp|tabby"
     r"|powershell|pwsh|conhost|conemu|krunner|rofi|dmenu|appfinder|gmrun|launcher|spotlight"
-    r"|alfred|raycast|^(st|st-256color|foot|footclient|hyper|rio|cmd|wt|wsl)(\.exe)?$",
+    r"|alfred|raycast|searchhost|searchapp|startmenuexperiencehost|powertoys|script editor"
+    r"|^(st|st-256color|foot|footclient|hyper|rio|cmd|wt|wsl)(\.exe)?$",
     re.IGNORECASE,
 )
 _COMMAND_TITLES = re.compile(r"run( a command| application| program| command)?", re.IGNORECASE)

@@ -126,6 +126,8 @@ class Target:
     """With `area`, the scale: these are those of the frame that the action's points refer to."""
     crops: tuple[Crop, ...] = ()
     """The masked surroundings of the action's first and last point, or of where keys will go."""
+    popups: tuple[Rect, ...] = ()
+    """Where the window's own menus and suggestion lists were."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,11 +6,11 @@ from io import BytesIO
 
 from PIL import Image, ImageChops
 
-from cua_tui.core.actions import Action
+from cua_tui.core.actions import Action, Type
 from cua_tui.core.desktop import Desktop
 from cua_tui.core.likeness import same_target
 from cua_tui.core.ports import Images
-from cua_tui.core.screen import Crop, Frame, Point, Rect, Target, Window
+from cua_tui.core.screen import Frame, Point, Rect, Target, Window
 
 _TALLEST_LINE = 48
 _BUTTON_REACH = 60
@@ -30,10 +30,11 @@ class Matcher:
     images: Images
     recorded_images: Images
     _retyped: list[tuple[str, str]] = field(default_factory=list)
-    _retyped_lines: list[tuple[Window, range]] = field(default_factory=list)
+    _retyped_lines: list[tuple[Window, Rect]] = field(default_factory=list)
     """Rows, from the window's top, that show other text than the recording on purpose."""
 
-    async def find(self, action: Action, target: Target | None) -> Match:
+    async def find(self, action: Action, target: Target | None, *, near_typing: bool) -> Match:
+        """`near_typing` excuses suggestion lists: a browser offers what the recording taught it."""
         frame = await self.desktop.capture()
         if target is None or not action.is_input:
             return Match(frame, action)
@@ -44,7 +45,11 @@ class Matcher:
             shifted = _following(target, window)
             placed = _placed(action, shifted, frame)
             difference = self._window_difference(placed, recorded, window, frame)
-            if not difference and not await self._looks_same(action, shifted, window):
+            expected = self._lines_retyped_in(window) if window else []
+            if window and near_typing:
+                popups = (w for w in frame.windows if w.kind == "popup" and w.is_dialog_of(window))
+                expected += [*shifted.popups, *(w.rect for w in popups if w is not window)]
+            if not difference and not await self._looks_same(action, shifted, expected):
                 difference = "Its target looks different from the recording."
             guess = Match(frame, placed, difference)
             if not difference:
@@ -57,12 +62,13 @@ class Matcher:
         one, other = (_open(self.images.get(frame.image)) for frame in (before, after))
         if not (one and other and after.focus) or one.size != other.size:
             return
-        window = after.focus
-        left, top = after.from_desktop(Point(window.rect.left, window.rect.top))
-        right, bottom = after.from_desktop(Point(window.rect.right, window.rect.bottom))
-        box = ImageChops.difference(one, other).crop((left, top, right, bottom)).getbbox()
+        window, changes = after.focus, ImageChops.difference(one, other)
+        for popup in (w for w in before.windows + after.windows if w.kind == "popup"):
+            changes.paste(0, _in_frame(popup.rect, after).box)
+        box = changes.crop(_in_frame(window.rect, after).box).getbbox()
         if box and box[3] - box[1] <= _TALLEST_LINE:
-            self._retyped_lines.append((window, range(box[1] - 4, box[3] + 4)))
+            top, bottom = (y * after.area.height // after.size.height for y in box[1::2])
+            self._retyped_lines.append((window, Rect(0, top - 2, 0, bottom - top + 4)))
 
     def _window_difference(
         self, action: Action, recorded: Window | None, window: Window | None, frame: Frame
@@ -80,27 +86,25 @@ class Matcher:
             retitled = retitled.replace(old, new) if old else retitled
         return {recorded, retitled}
 
-    async def _looks_same(self, action: Action, target: Target, window: Window | None) -> bool:
+    async def _looks_same(self, action: Action, target: Target, expected: list[Rect]) -> bool:
         ends = dict.fromkeys(action.points[:1] + action.points[-1:])
         points: list[Point | None] = [*ends] or [None]
         if len(points) != len(target.crops):
             return False
         for crop, point in zip(target.crops, points, strict=True):
             now = await self.desktop.glimpse(target.area, target.size, crop.rect)
-            spot = point and Point(point.x - crop.rect.left, point.y - crop.rect.top)
-            lines = self._lines_in(crop, target, window)
-            then = self.recorded_images.get(crop.image)
-            if not await asyncio.to_thread(_same, then, now, spot, lines):
+            then, (left, top, _, _) = self.recorded_images.get(crop.image), crop.rect
+            spot = point and Point(point.x - left, point.y - top)
+            boxes = (_in_frame(rect, _frame_of(target)) for rect in expected)
+            excused = [_shifted(box, -left, -top) for box in boxes]
+            if not await asyncio.to_thread(_same, then, now, spot, excused):
                 return False
         return True
 
-    def _lines_in(self, crop: Crop, target: Target, window: Window | None) -> list[range]:
-        if window is None:
-            return []
-        top = _frame_of(target).from_desktop(Point(0, window.rect.top)).y - crop.rect.top
+    def _lines_retyped_in(self, window: Window) -> list[Rect]:
         return [
-            range(top + rows.start, top + rows.stop)
-            for typed_in, rows in self._retyped_lines
+            window.rect._replace(top=window.rect.top + line.top, height=line.height)
+            for typed_in, line in self._retyped_lines
             if (typed_in.id, typed_in.title) == (window.id, window.title)
         ]
 
@@ -115,13 +119,27 @@ def _following(target: Target, window: Window | None) -> Target:
     """The recorded view of the screen, carried along as far as the window has moved."""
     if target.window is None or window is None:
         return target
-    then, now, area = target.window.rect, window.rect, target.area
-    left, top = area.left + now.left - then.left, area.top + now.top - then.top
-    return replace(target, area=Rect(left, top, area.width, area.height))
+    right, down = (
+        window.rect.left - target.window.rect.left,
+        window.rect.top - target.window.rect.top,
+    )
+    popups = tuple(_shifted(rect, right, down) for rect in target.popups)
+    return replace(target, area=_shifted(target.area, right, down), popups=popups)
+
+
+def _shifted(rect: Rect, right: int, down: int) -> Rect:
+    return rect._replace(left=rect.left + right, top=rect.top + down)
 
 
 def _frame_of(target: Target) -> Frame:
     return Frame(image="", size=target.size, area=target.area)
+
+
+def _in_frame(rect: Rect, frame: Frame) -> Rect:
+    """With a margin for the pixels that scaling smears."""
+    left, top = frame.from_desktop(Point(rect.left, rect.top))
+    right, bottom = frame.from_desktop(Point(rect.right, rect.bottom))
+    return Rect(left - 2, top - 2, right - left + 4, bottom - top + 4)
 
 
 def _placed(action: Action, target: Target, frame: Frame) -> Action:
@@ -133,15 +151,14 @@ def _open(png: bytes | None) -> Image.Image | None:
     return Image.open(BytesIO(png)).convert("RGB") if png else None
 
 
-def _same(then: bytes | None, now: bytes | None, point: Point | None, lines: list[range]) -> bool:
+def _same(then: bytes | None, now: bytes | None, point: Point | None, excused: list[Rect]) -> bool:
     recorded, current = _open(then), _open(now)
     if recorded is None or current is None:
         return False
     compared = current.copy()
-    for rows in lines:
-        box = (0, rows.start, recorded.width, rows.stop)
-        compared.paste(recorded.crop(box), box)
-    if point and any(point.y in rows for rows in lines):  # The target itself is never excused.
+    for rect in excused:
+        compared.paste(recorded.crop(rect.box), rect.box)
+    if point and any(rect.contains(point) for rect in excused):  # But never the target itself.
         box = (point.x - _BUTTON_REACH, 0, point.x + _BUTTON_REACH, current.height)
         compared.paste(current.crop(box), box)
     return same_target(recorded, compared, point)

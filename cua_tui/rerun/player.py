@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from uuid import uuid4
 
 from cua_tui.core import events as ev
-from cua_tui.core.actions import Action, Command, Function
+from cua_tui.core.actions import Action, Command, Function, Type
 from cua_tui.core.errors import CuaError, ModelFault
 from cua_tui.core.fields import Item
 from cua_tui.core.plan import PlanStep
@@ -147,8 +147,10 @@ class Player:
         """Wait until the target matches twice running, so that the frame between shows it."""
         comparable = step.target is not None and bool(step.target.crops)
         deadline, matched = time.monotonic() + PATIENCE_SECONDS * comparable, False
+        latest = self.steps[max(step.number - 2, 0) : step.number]
+        near_typing = any(isinstance(each.action, Type) for each in latest)
         while True:
-            match = await self.matcher.find(action, step.target)
+            match = await self.matcher.find(action, step.target, near_typing=near_typing)
             if not comparable and action.is_input:
                 return Match(
                     match.frame, match.action, "The recording has no picture of its target."
