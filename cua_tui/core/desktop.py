@@ -1,6 +1,6 @@
 """What the core needs from a desktop. A method raises CuaError if the desktop itself has failed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -81,6 +81,9 @@ class Desktop(Protocol):
 
 class Presence(Protocol):
     """The operator's side of the desktop, which lets them decide without leaving their window."""
+
+    chords: Mapping[str, str]
+    """The global keys in words, under "approve", "rest" and "terminal"."""
 
     async def offer(self, prompt: Prompt) -> Decision:
         """Put a prompt on the real screen, and return when a global key answers it.

@@ -64,7 +64,8 @@ class Chords:
     def of(cls, settings: DesktopSettings, platform_default: str) -> "Chords":
         approve = Chord.parse(settings.approve_chord or platform_default, "approve_chord")
         used = set(map(unsided, approve.keys))
-        spare = next((name for name in ("ctrl", "shift", "alt") if name not in used), "meta")
+        # Shift comes late, because Ctrl+Shift switches layouts on Windows.
+        spare = next((name for name in ("ctrl", "meta", "shift") if name not in used), "alt")
         rest = settings.approve_rest_chord or "+".join((*approve.keys, spare))
         chords = cls(
             approve,

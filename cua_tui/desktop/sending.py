@@ -6,7 +6,8 @@ from contextlib import closing
 from cua_tui.core.actions import DoubleClick, Drag, Scroll, Type
 from cua_tui.core.aiming import may_receive
 from cua_tui.core.desktop import Aim, Outcome
-from cua_tui.core.events import RunStatus
+from cua_tui.core.errors import InvalidAction
+from cua_tui.core.events import Noticed, RunStatus
 from cua_tui.core.policy import runs_commands
 from cua_tui.core.screen import Point, Window
 from cua_tui.desktop.camera import Cancelled
@@ -41,6 +42,13 @@ class Sending:
         self.sent = 0
 
     def run(self) -> Outcome:
+        try:
+            return self._send()
+        except InvalidAction as refusal:  # Some obstacles show only as input is about to go.
+            self._watch.push(Noticed(text=f"Not sent: {refusal}.", level="warning"))
+            return self._ended("failed", str(refusal))
+
+    def _send(self) -> Outcome:
         aim, hands, pointer = self._aim, self._hands, self._platform.pointer
         hands.steer(pointer.position())
         with closing(steps(aim.action, aim.frame, self._platform)) as sequence:

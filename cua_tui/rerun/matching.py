@@ -6,7 +6,7 @@ from io import BytesIO
 
 from PIL import Image, ImageChops
 
-from cua_tui.core.actions import Action, Type
+from cua_tui.core.actions import Action
 from cua_tui.core.desktop import Desktop
 from cua_tui.core.likeness import same_target
 from cua_tui.core.ports import Images

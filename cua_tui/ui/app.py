@@ -137,7 +137,9 @@ class CuaApp(GatedApp):
 
     async def do_help(self) -> None:
         if isinstance(self.screen, Keyed):
-            await self.push_screen(Reader(help_page(self.screen.SECTIONS)))
+            presence = self.running and self.running.live and self.running.live.presence
+            page = help_page(self.screen.SECTIONS, presence.chords if presence else {})
+            await self.push_screen(Reader(page))
 
     async def do_palette(self, query: str = "") -> None:
         if isinstance(self.screen, Keyed):

@@ -15,6 +15,8 @@ FIRST_REPEAT = 1.2
 """A held key's first repeat comes after a silence, of at most this long."""
 NEXT_REPEAT = 0.11
 BURST = 0.015
+AFTER_STRAY = 0.5
+"""Longer than the gaps within typed words."""
 CLICK = "click"
 
 
@@ -37,7 +39,7 @@ class Gate:
         self.latest = Press("", -inf, inf, again=False)
         self.opened_at = inf
         self._within_call = False
-        self._muted_until = -inf
+        self._muted_until = self._stray_at = -inf
 
     def hear(self, key: str, time: float) -> Press:
         """Every key, click and paste breaks the silence, whether or not it counts."""
@@ -64,6 +66,13 @@ class Gate:
 
     def is_muted(self, time: float) -> bool:
         return time < self._muted_until
+
+    def note_stray(self, press: Press) -> None:
+        """A character that did nothing: the operator may think that a box or window has the focus."""
+        self._stray_at = press.time
+
+    def follows_stray(self, press: Press) -> bool:
+        return press.time - self._stray_at < AFTER_STRAY
 
     def saw_question(self, press: Press) -> bool:
         return press.time >= self.opened_at

@@ -90,6 +90,14 @@ class GatedApp(TerminalApp):
             command = self._clicked(event)
         else:
             command = screen.command_for(key)
+        if isinstance(event, events.Key) and event.is_printable and not screen.is_typing:
+            # The `n` or `m` in a password typed blind must not open a box that sends the rest.
+            if command and self.gate.follows_stray(press):
+                self.gate.note_stray(press)
+                screen.hint(_TOO_SOON)
+                return False
+            if not command or (command.care == Care.SEEN and not self.gate.saw_question(press)):
+                self.gate.note_stray(press)
         if command:
             await self._route(screen, command, press)
         return command is None

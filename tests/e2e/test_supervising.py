@@ -5,8 +5,8 @@ import signal
 import time
 
 import pytest
-from PIL import ImageChops
 
+from cua_tui.desktop.camera.masking import MASK_COLOUR
 from tests.e2e.stage import click_on, on_frame, sent_pictures, stored_bytes, told, value
 from tests.support.terminal import DELIBERATE, Terminal
 from tests.support.wire import check, click, computer, keypress, type_text
@@ -26,7 +26,7 @@ def test_a_form_is_filled_one_approval_at_a_time_and_yyyy_approves_nothing(shop,
     assert (value(shop, "name"), value(shop, "note")) == ("Çağla 日本", "yyyy!b")
     assert len(tui.events("action_approved")) == 5
     tui.keys("y")
-    tui.x.xdotool("key", "Shift_L+Shift_R")
+    tui.chord()
     tui.prompt()
     assert (tui.events("check_acknowledged"), shop.eval("paid")) == ([], [])
     tui.answer("exclam", "y")
@@ -69,7 +69,8 @@ def test_a_price_that_changes_is_asked_again(shop, start, tmux):
 
 def test_escape_in_the_application_stops_typing_and_pauses(shop, start, tmux):
     tui, server = start(computer(click_on(shop, "#name"), type_text("long " * 4000)), tmux=tmux)
-    tui.answer("y", "y", "y")
+    tui.answer("y", "y")
+    tui.read_and_approve()
     wait_until(lambda: value(shop, "name"))
     tui.x.xdotool("key", "Escape")
     wait_until(lambda: "Paused" in tui.prompt())
@@ -82,7 +83,8 @@ def test_escape_in_the_application_stops_typing_and_pauses(shop, start, tmux):
 def test_a_window_that_steals_the_focus_gets_nothing(x, shop, start, tmux):
     text = "hello " * 700
     tui, _ = start(computer(click_on(shop, "#name"), type_text(text)), tmux=tmux)
-    tui.answer("y", "y", "y")
+    tui.answer("y", "y")
+    tui.read_and_approve()
     wait_until(lambda: value(shop, "name"))
     x.launch("xterm", "-T", "Chat", "-geometry", "30x5+500+850", "-e", "sleep", "600")
     wait_until(lambda: tui.events("approvals_voided"), "the halt")
@@ -102,8 +104,8 @@ def test_private_text_is_in_no_request_file_or_pixel(shop, start, home):
     where_typed = (x - 140, y - 8, x - 40, y + 8)
     real = tui.x.picture().resize((1600, 900)).crop(where_typed).convert("L")
     sent = sent_pictures(server)[-1].crop(where_typed).convert("L")
-    assert real.getextrema()[1] == 255
-    assert ImageChops.invert(sent).getextrema()[0] > 0, "the field's white shows through"
+    assert real.getextrema()[0] < MASK_COLOUR[0]
+    assert sent.getextrema()[0] >= MASK_COLOUR[0], "the text's black shows through"
 
 
 def test_a_maximised_terminal_steps_aside_and_comes_back(x, shop, start, tmux):
@@ -152,7 +154,8 @@ def test_dying_mid_drag_releases_everything_and_resume_asks(x, shop, start, how)
     )
     path = [{"x": 500 + 100 * (step % 2), "y": 500} for step in range(900)]
     tui, server = start(computer({"type": "drag", "path": path, "keys": ["SHIFT"]}, call_id="drag"))
-    tui.answer("y", "y")
+    tui.answer("y")
+    tui.read_and_approve()
     wait_until(lambda: shop.eval("held.size") == 2, "the drag")
     if how == "closed terminal":
         tui.close()

@@ -77,7 +77,20 @@ class Terminal:
         """Press keys in the terminal, going there first if need be."""
         if self.x.active() != self.window:
             self.x.activate(self.window)
+            time.sleep(DELIBERATE)
         self.x.xdotool("key", "--delay", 40, *keys)
+
+    def chord(self):
+        """Both Shifts, by keycode, since xdotool presses the left one to reach the right."""
+        self.x.xdotool("keydown", 50, "keydown", 62, "keyup", 62, "keyup", 50)
+
+    def read_and_approve(self):
+        """An action too long for the screen must be opened whole first."""
+        self.prompt()
+        self.keys("v")
+        time.sleep(2 * DELIBERATE)
+        self.keys("Escape")
+        self.answer("y")
 
     def answer(self, *keys):
         """Answer one prompt with each key, or with "chord" from whichever window is active."""
@@ -85,7 +98,7 @@ class Terminal:
             for _ in range(5):  # On a busy machine, the prompt may be painted after the press.
                 self.prompt()
                 count = len(self.events())
-                self.x.xdotool("key", "Shift_L+Shift_R") if key == "chord" else self.keys(key)
+                self.chord() if key == "chord" else self.keys(key)
                 if self._grows_beyond(count):
                     break
             else:
@@ -94,6 +107,7 @@ class Terminal:
     def fill(self, key, text="", *, first=()):
         """Open a dialog with `key`, press the keys in `first`, type `text` and send it."""
         self.prompt()
+        time.sleep(2 * DELIBERATE)  # Pictures are painted last, and a key before that is ignored.
         count = len(self.events())
         self.keys(key)
         time.sleep(2 * DELIBERATE)

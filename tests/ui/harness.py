@@ -46,6 +46,7 @@ class SlowModel(ScriptedModel):
 
 class FakePresence:
     def __init__(self):
+        self.chords = {"approve": "both Shifts", "rest": "both Shifts+Ctrl", "terminal": "F9"}
         self.offered, self.current, self.uses = [], None, 0
 
     async def offer(self, prompt):

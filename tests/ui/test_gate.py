@@ -211,3 +211,15 @@ async def test_a_global_key_answers_only_while_no_dialog_is_open(choice):
         presence.current.set_result(Decision(choice))
         await hands.until(lambda: len(presence.offered) == 3)
     assert approvals(stand) == 1 if choice == Choice.APPROVE else 1 < approvals(stand) < 60
+
+
+async def test_a_password_typed_with_no_box_open_opens_none():
+    stand = Stand(clicks())
+    async with running(stand) as hands:
+        await hands.prompt()
+        screen = hands.app.screen
+        await hands.press("z")
+        for character in "mney":
+            await hands.press(character, after=0.3)
+        await hands.see("Ignored")
+        assert (hands.app.screen, approvals(stand)) == (screen, 0)

@@ -1,6 +1,6 @@
 """A page in full, to scroll through. The help is one."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -15,10 +15,9 @@ from cua_tui.ui.ink import Line, line
 from cua_tui.ui.screens.base import Dialog, Offers
 
 _GLOBAL_KEYS = {
-    "both Shifts": "Approve this action",
-    "with Ctrl": "Approve the rest of the call",
-    "Ctrl+Alt": "Bring this terminal back (the left keys)",
-    "Esc": "Stop, while input is being sent",
+    "approve": "Approve this action",
+    "rest": "Approve the rest of the call",
+    "terminal": "Bring this terminal back",
 }
 
 
@@ -54,19 +53,22 @@ class Reader(Dialog[None]):
         return {"cancel": "close"}
 
 
-def help_page(sections: Collection[str]) -> Page:
+def help_page(sections: Collection[str], chords: Mapping[str, str]) -> Page:
     tables = {
         section: [(c.key or "palette", c.help) for c in SECTIONS[section]] for section in sections
     }
     lines = []
+    if chords:
+        anywhere = [(keys, _GLOBAL_KEYS[name]) for name, keys in chords.items()]
+        tables["From any window"] = [*anywhere, ("Esc", "Stop, while input is being sent")]
     if "Decide" in sections:
-        tables["From any window, unless configured otherwise"] = list(_GLOBAL_KEYS.items())
         lines += [
             line("Enter and Esc never approve, nor does an early or held key.", "muted"),
             line(""),
         ]
     for section, table in tables.items():
         lines.append(line(section, "bold"))
-        lines += [Line(Text(f" {key:<12}", "key"), Text(does)) for key, does in table]
+        width = max(11, *(len(key) for key, _ in table))
+        lines += [Line(Text(f" {key:<{width}} ", "key"), Text(does)) for key, does in table]
         lines.append(line(""))
     return text_page("Keys", *lines[:-1])

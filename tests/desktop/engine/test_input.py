@@ -4,7 +4,7 @@ import pytest
 
 from cua_tui.core.actions import Click, Drag, Keypress, Type
 from cua_tui.core.desktop import Aim
-from cua_tui.core.errors import CuaError
+from cua_tui.core.errors import CuaError, InvalidAction
 from cua_tui.core.events import Noticed
 from cua_tui.core.screen import Point, Rect
 from cua_tui.desktop.camera import Cancelled
@@ -202,3 +202,13 @@ def test_the_demo_types_into_its_own_window_and_minimises_nothing(desk):
     assert desk.prepare(aim) is None and desk.engine.locate(aim)[0].window == APP
     desk.engine.perform(aim)
     assert desk.typed == {APP.id: "9:40"} and not desk.minimised
+
+
+def test_input_that_the_platform_refuses_at_the_last_moment_fails_with_the_reason(desk):
+    def refuse(text):
+        raise InvalidAction("an input method is active")
+
+    desk.type = refuse
+    outcome = desk.start().do(TEXT)
+    assert (outcome.status, desk.typed) == ("failed", {})
+    assert outcome.detail == "typed 0 of 1000 characters; an input method is active"
