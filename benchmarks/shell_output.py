@@ -1,15 +1,12 @@
-"""What a command that prints 1 GB costs: time, memory, and the event loop's longest pause.
-
-Run from the project's root: python -m benchmarks.shell_output
-"""
+"""What a command that prints 1 GB costs: time, memory, and the event loop's longest pause."""
 
 import asyncio
 import resource
-import sys
 import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.figures import heading, row
 from cua_tui.core.prompts import Choice
 from cua_tui.tools.settings import ShellSettings
 from cua_tui.tools.shell import local_shell
@@ -17,7 +14,8 @@ from tests.support.fakes import Rig, ScriptedModel, ScriptedOperator
 from tests.support.wire import shell
 
 COMMANDS = {
-    "warm-up": "true",
+    "Nothing": "true",
+    "1 MB of lines": "yes 'a line of output' | head -c 1000000",
     "1 GB of lines": "yes 'a line of output' | head -c 1000000000",
     "1 GB on one line": "head -c 1000000000 /dev/zero",
     "1 GB of random bytes": "head -c 1000000000 /dev/urandom",
@@ -25,8 +23,7 @@ COMMANDS = {
 
 
 def peak_megabytes() -> float:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak / 1e6 if sys.platform == "darwin" else peak / 1e3
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
 
 
 async def measure(name: str, command: str, workspace: Path) -> None:
@@ -40,17 +37,12 @@ async def measure(name: str, command: str, workspace: Path) -> None:
         pause = max(pause, time.perf_counter() - before - 0.005)
     [result] = session.result().model.requests[1][0]["output"]
     assert result["outcome"] == {"type": "exit", "exit_code": 0}, result["outcome"]
-    print(
-        f"{name:22}{time.perf_counter() - start:6.1f} s   longest pause {pause * 1000:4.0f} ms   "
-        f"peak memory +{peak_megabytes() - memory:.1f} MB   kept {len(result['stdout'])} characters"
-    )
+    seconds, grown = time.perf_counter() - start, peak_megabytes() - memory
+    row(name, f"{seconds:.2f}", f"{pause * 1000:.0f}", f"{grown:.1f}")
 
 
-async def main() -> None:
+def main() -> None:
+    heading("The command prints", "Seconds", "Longest pause in ms", "Peak memory grows by MB")
     with tempfile.TemporaryDirectory() as folder:
         for name, command in COMMANDS.items():
-            await measure(name, command, Path(folder))
-
-
-if __name__ == "__main__":
-    asyncio.run(main())
+            asyncio.run(measure(name, command, Path(folder)))

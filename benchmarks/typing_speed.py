@@ -1,8 +1,9 @@
-"""Characters a second into xterm, beside `xdotool type`: python -m benchmarks.typing_speed"""
+"""Characters a second into xterm, beside `xdotool type`."""
 
 import statistics
 import time
 
+from benchmarks.figures import heading, row
 from tests.desktop.x11.rig import Xterm, connected, do
 from tests.support.xdisplay import XDisplay
 
@@ -29,7 +30,7 @@ def measure(send, reader, text):
         arrived = reader.text() == text
         exact += arrived
         rates.append(len(text) / ((time.perf_counter() if arrived else sent) - start))
-    return f"{statistics.median(rates):6.0f}/s, {exact}/{RUNS} exact"
+    return f"{statistics.median(rates):.0f}/s, {exact}/{RUNS} exact"
 
 
 def main():
@@ -41,12 +42,7 @@ def main():
             "xdotool type": lambda text: x.xdotool("type", text),
             "xdotool --delay 0": lambda text: x.xdotool("type", "--delay", 0, text),
         }
-        print(f"{'Text':12}{'Layout':7}" + "".join(f"{name:>22}" for name in senders))
+        heading("Text", "Layout", *senders)
         for name, layout, text in CASES:
             x.run("setxkbmap", layout)
-            cells = (measure(send, reader, text) for send in senders.values())
-            print(f"{name:12}{layout:7}" + "".join(f"{cell:>22}" for cell in cells), flush=True)
-
-
-if __name__ == "__main__":
-    main()
+            row(name, layout, *(measure(send, reader, text) for send in senders.values()))

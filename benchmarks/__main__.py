@@ -1,0 +1,45 @@
+"""Measure the installed product: python -m benchmarks [NAME...]. It needs Linux."""
+
+import argparse
+import os
+import subprocess
+import sys
+import time
+from importlib import import_module
+
+BENCHMARKS = {
+    "steps": "steps:main",
+    "4k": "steps:large_screen",
+    "keys": "responsiveness:keys",
+    "waiting": "responsiveness:waiting",
+    "stop": "responsiveness:stop",
+    "start": "starting:main",
+    "typing": "typing_speed:main",
+    "transcripts": "transcripts:main",
+    "shell": "shell_output:main",
+    "endurance": "endurance:main",
+}
+ON_REQUEST = {"reruns": "reruns:main"}
+
+
+def main():
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    usual = f"by default {', '.join(BENCHMARKS)}; also {', '.join(ON_REQUEST)}"
+    parser.add_argument("names", nargs="*", metavar="NAME", help=usual)
+    names, known = parser.parse_args().names or list(BENCHMARKS), BENCHMARKS | ON_REQUEST
+    if unknown := set(names) - set(known):
+        parser.error(f"there is no benchmark {', '.join(unknown)}: {usual}")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # A user's install keeps its bytecode.
+    if len(names) > 1:  # Each in its own process, so that none inherits another's memory.
+        runs = [subprocess.run([sys.executable, "-m", "benchmarks", name]) for name in names]
+        sys.exit(any(run.returncode for run in runs))
+    module, function = known[names[0]].split(":")
+    print(f"\n## {names[0]}", flush=True)
+    del sys.argv[1:]
+    began, load = time.monotonic(), os.getloadavg()[0]
+    getattr(import_module(f"benchmarks.{module}"), function)()
+    print(f"\nIt took {time.monotonic() - began:.0f} s; the load was {load:.1f} before it began.")
+
+
+if __name__ == "__main__":
+    main()
