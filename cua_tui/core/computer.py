@@ -33,6 +33,8 @@ class ComputerTool(Tool):
     secrets: Secrets | None = None
     hold_images: bool = False
     """Ask before each image is sent, whatever was approved before it."""
+    redraw_seconds: float = 0.5
+    """How long a target may take to look as it did, before it counts as changed."""
     declaration: Item = field(default_factory=lambda: {"type": "computer"})
     _drive: Drive | None = None
 
@@ -57,7 +59,7 @@ class ComputerTool(Tool):
 
     async def run(self, review: Review) -> None:
         going_round = await self._is_third_try(review.record)
-        self._drive = Drive(review, self.desktop, self.secrets, going_round=going_round)
+        self._drive = Drive(review, self.desktop, self.secrets, going_round, self.redraw_seconds)
         await self._drive.run()
 
     async def answer(self, review: Review) -> Answer:

@@ -1,9 +1,13 @@
 """Running one computer call so that what was approved is what happens."""
 
+import asyncio
+import time
+from dataclasses import dataclass
+
 from cua_tui.core import events as ev
 from cua_tui.core.actions import SECRET_PLACEHOLDER, Screenshot, Type, is_concealed
 from cua_tui.core.aiming import may_receive, receivers, refusal
-from cua_tui.core.desktop import Aim, Desktop, Outcome
+from cua_tui.core.desktop import Aim, Change, Desktop, Outcome
 from cua_tui.core.errors import CuaError
 from cua_tui.core.policy import runs_commands
 from cua_tui.core.ports import Secrets
@@ -12,16 +16,20 @@ from cua_tui.core.records import State
 from cua_tui.core.review import Review
 from cua_tui.core.screen import Frame, Window, describe_window
 
+_POLL_SECONDS = 0.01
 _GRANT_ENDED = ""  # It casts no doubt on the action, and the timeline has already said why.
 
 
+@dataclass
 class Drive:
-    def __init__(
-        self, review: Review, desktop: Desktop, secrets: Secrets | None, *, going_round: bool
-    ) -> None:
-        self.review, self.desktop, self.secrets = review, desktop, secrets
-        self.record, self.supervisor = review.record, review.supervisor
-        self.going_round = going_round
+    review: Review
+    desktop: Desktop
+    secrets: Secrets | None
+    going_round: bool
+    redraw_seconds: float
+
+    def __post_init__(self) -> None:
+        self.record, self.supervisor = self.review.record, self.review.supervisor
         latest = self.supervisor.session.frame
         # An earlier call of the batch may have moved the focus, but points stay as the model saw.
         has_points = any(entry.action.points for entry in self.record.actions)
@@ -83,11 +91,19 @@ class Drive:
             return True
         self.supervisor.driving = True
         patient = any(self.record.actions[index].by in ev.UNASKED for index in aims)
-        prepare = self.desktop.prepare(list(aims.values()), patient=patient)
-        if change := await self.supervisor.stop.race(prepare):
+        if change := await self.supervisor.stop.race(self._lasting_change(aims, patient)):
             self.review.void(list(aims)[change.position], change.reason)
             await self._look_again(keep_focus=True)
         return change is None
+
+    async def _lasting_change(self, aims: dict[int, Aim], patient: bool) -> Change | None:
+        """A window that has just got the focus back needs a moment to look as it did."""
+        change = await self.desktop.prepare(list(aims.values()), patient=patient)
+        deadline = time.monotonic() + self.redraw_seconds
+        while change and time.monotonic() < deadline:
+            await asyncio.sleep(_POLL_SECONDS)
+            change = await self.desktop.prepare(list(aims.values()), patient=patient)
+        return change
 
     async def _run_action(self, index: int, aim: Aim | None) -> bool:
         """Returns whether the actions after it may follow."""

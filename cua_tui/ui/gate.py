@@ -68,7 +68,7 @@ class Gate:
         return time < self._muted_until
 
     def note_stray(self, press: Press) -> None:
-        """A character that did nothing: the operator may think that a box or window has the focus."""
+        """A character that did nothing: the operator may think that a box has the focus."""
         self._stray_at = press.time
 
     def follows_stray(self, press: Press) -> bool:

@@ -36,6 +36,13 @@ async def test_a_changed_target_shows_before_and_after_and_asks_again():
     assert "changed on screen" in told(rig)
 
 
+async def test_a_window_redrawing_as_it_gets_the_focus_back_is_no_change():
+    rig = after_a_look([computer(click(1, 1))], [Y], redraw_seconds=60)
+    rig.desktop.changes = [Change(0, "Its focus ring is missing.")] * 2
+    await rig.run()
+    assert (ran(rig), asked(rig)) == (["Click (1, 1)"], ["action"])
+
+
 async def test_keys_follow_a_dialog_that_the_call_opened():
     rig = after_a_look([computer(keypress("CTRL", "S"), type_text("a.txt"))], [B])
     rig.desktop.outcomes = [opens(rig, DIALOG)]

@@ -71,7 +71,8 @@ def test_escape_in_the_application_stops_typing_and_pauses(shop, start, tmux):
     tui, server = start(computer(click_on(shop, "#name"), type_text("long " * 4000)), tmux=tmux)
     tui.answer("y", "y")
     tui.read_and_approve()
-    wait_until(lambda: value(shop, "name"))
+    wait_until(lambda: len(tui.events("action_started")) == 3, "the typing")
+    time.sleep(DELIBERATE)
     tui.x.xdotool("key", "Escape")
     wait_until(lambda: "Paused" in tui.prompt())
     assert len(server.requests) == 2
@@ -80,17 +81,23 @@ def test_escape_in_the_application_stops_typing_and_pauses(shop, start, tmux):
     assert f"typed {len(value(shop, 'name'))} of 20000" in told(server)
 
 
-def test_a_window_that_steals_the_focus_gets_nothing(x, shop, start, tmux):
-    text = "hello " * 700
+def test_a_window_that_steals_the_focus_gets_nothing(x, shop, start, tmux, tmp_path):
+    text, heard = "hello " * 3000, tmp_path / "heard"
+    chat = ("-T", "Chat", "-geometry", "30x5+500+850")
+    x.launch("xterm", *chat, "-e", f"stty raw; cat >{heard}")
+    x.activate(thief := x.window("Chat"))
+    x.activate(shop.window)
     tui, _ = start(computer(click_on(shop, "#name"), type_text(text)), tmux=tmux)
     tui.answer("y", "y")
     tui.read_and_approve()
-    wait_until(lambda: value(shop, "name"))
-    x.launch("xterm", "-T", "Chat", "-geometry", "30x5+500+850", "-e", "sleep", "600")
+    wait_until(lambda: len(tui.events("action_started")) == 3, "the typing")
+    time.sleep(DELIBERATE)
+    x.xdotool("windowactivate", thief)
     wait_until(lambda: tui.events("approvals_voided"), "the halt")
     tui.prompt()
     assert 0 < len(value(shop, "name")) < len(text)
     assert tui.events("action_finished")[-1]["status"] == "halted"
+    assert heard.read_text() == ""
 
 
 def test_private_text_is_in_no_request_file_or_pixel(shop, start, home):

@@ -80,7 +80,8 @@ class XDisplay:
 
     def run(self, *command):
         words = [str(part) for part in command]
-        return subprocess.run(words, env=self.env, capture_output=True, text=True).stdout.strip()
+        done = subprocess.run(words, env=self.env, capture_output=True, errors="replace")
+        return done.stdout.strip()
 
     def xdotool(self, *arguments):
         """The operator's hands."""
