@@ -11,10 +11,8 @@ from cua_tui.core.errors import CuaError
 from cua_tui.core.events import Noticed
 from cua_tui.core.screen import Frame, Rect, Size, Target
 from cua_tui.desktop.camera import Camera, Cancelled, Scene
-from cua_tui.desktop.camera.lens import Lens
 from cua_tui.desktop.changes import first_change, focus_holds
 from cua_tui.desktop.chords import Chords
-from cua_tui.desktop.glimpse import glimpse
 from cua_tui.desktop.hands import Hands
 from cua_tui.desktop.messages import EscapeHeard, ImageNeeded, Setup
 from cua_tui.desktop.presence import Presence
@@ -47,7 +45,6 @@ class Engine:
         self._hands = hands = Hands(self._pressed)
         self.view = view = View(platform, setup, hands, lambda: self._monitor)
         self._camera = camera = make_camera(view.scene, watch.cancelled)
-        self._lens = Lens(view.scene, watch.cancelled)
         self._monitor = self._find_monitor()
         self.stage = Stage(platform.windows, view, camera, watch, chords.terminal.describe())
         self.presence = Presence(platform, view, self.stage, camera, hands, watch, chords)
@@ -74,7 +71,7 @@ class Engine:
     def glimpse(self, area: Rect, size: Size, part: Rect) -> bytes | None:
         self._begin()
         self.stage.clear_for_capture()
-        return glimpse(self._lens.look(), area, size, part)
+        return self._camera.glimpse(area, size, part)
 
     def prepare(self, aims: Sequence[Aim], patient: bool, png: bytes | None) -> Change | None:
         frame = aims[0].frame
@@ -100,7 +97,12 @@ class Engine:
         if astray and self._just_prepared and aim.window and focus_holds(aim, self.view.scene()):
             self.stage.activate(aim.window, self.view.windows())
             window = receiver_of(aim, self.view)
-        target = Target(window=window, area=aim.frame.area, size=aim.frame.size)
+        popups = tuple(
+            other.rect
+            for other in self.view.windows()
+            if window and other.kind == "popup" and other != window and other.is_dialog_of(window)
+        )
+        target = Target(window=window, area=aim.frame.area, size=aim.frame.size, popups=popups)
         return target, self._camera.crops(aim)
 
     def perform(self, aim: Aim | None) -> Outcome:

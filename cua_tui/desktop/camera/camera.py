@@ -9,12 +9,12 @@ from PIL import Image
 
 from cua_tui.core.desktop import Aim
 from cua_tui.core.errors import CuaError
-from cua_tui.core.screen import Frame, Rect
+from cua_tui.core.screen import Frame, Rect, Size
 from cua_tui.desktop.camera import settling
 from cua_tui.desktop.camera.comparing import Comparer, Seen
 from cua_tui.desktop.camera.darkroom import Darkroom, Print, encode
 from cua_tui.desktop.camera.lens import POLL, Lens, read_monitors
-from cua_tui.desktop.camera.rects import without
+from cua_tui.desktop.camera.rects import mapped, without
 from cua_tui.desktop.camera.repaint import Repaint
 from cua_tui.desktop.camera.restless import Restless
 from cua_tui.desktop.camera.scene import Scene
@@ -101,7 +101,7 @@ class Camera:
 
     def capture(self) -> tuple[Frame, bytes]:
         shot, job = self._settled()
-        if shot.black:
+        if shot.black and _shows_a_window(shot.scene):
             raise CuaError(_BLACK)
         job = job or self._darkroom.develop(shot)
         while not wait([job], POLL).done:
@@ -117,6 +117,14 @@ class Camera:
             focus=scene.focus,
         )
         return frame, made.png
+
+    def glimpse(self, area: Rect, size: Size, part: Rect) -> bytes | None:
+        """A part of the screen, scaled as it would be in a frame of some other area."""
+        shot, whole = self._repaint.look(), Rect(0, 0, *size)
+        place = mapped(part, whole, area)
+        if part.overlap(whole) != part or place.overlap(shot.area) != place:
+            return None
+        return encode(shot.reframed(area, size).picture(part))
 
     def remembers(self, frame: Frame) -> bool:
         return frame.image in self._seen
@@ -188,3 +196,8 @@ class Camera:
         if len(self._seen) > _REMEMBERED_FRAMES:
             del self._seen[next(iter(self._seen))]
         return self._seen[digest]
+
+
+def _shows_a_window(scene: Scene) -> bool:
+    """An empty desktop may really be black."""
+    return any(w.kind != "shell" and w.rect.overlap(scene.area) for w in scene.windows)

@@ -4,11 +4,13 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw, ImageFont
 
-from cua_tui.core.screen import Rect, Size
+from cua_tui.core.screen import Rect, Size, Window
 from cua_tui.desktop.camera.rects import within, without
 from cua_tui.desktop.camera.scene import Scene
 
 MASK_COLOUR = (72, 72, 72)
+_RADIUS, _RADIUS_OF_A_POPUP = 26, 14
+"""Of the roundest corners that a system draws."""
 
 
 def visible_parts(scene: Scene, position: int) -> list[Rect]:
@@ -18,8 +20,35 @@ def visible_parts(scene: Scene, position: int) -> list[Rect]:
 
 def masked_places(scene: Scene) -> list[Rect]:
     guarded = (position for position, window in enumerate(scene.windows) if window.guard)
-    parts = [part for position in guarded for part in visible_parts(scene, position)]
+    parts = [
+        part
+        for position in guarded
+        for part in visible_parts(scene, position) + _behind_corners(scene, position)
+    ]
     return within([*parts, *scene.masks], [scene.area])
+
+
+def _behind_corners(scene: Scene, position: int) -> list[Rect]:
+    """Where a window may show past the rounded corners of those that cover it."""
+    rect, parts = scene.windows[position].rect, list[Rect]()
+    for cover in reversed(scene.windows[:position]):
+        if cover.rect.overlap(rect):
+            parts = without(parts, [cover.rect]) + within(_corners(cover), [rect])
+    return parts
+
+
+def _corners(window: Window) -> list[Rect]:
+    """Three steps in each corner, which together hold all that rounding cuts off."""
+    rect = window.rect
+    most = _RADIUS_OF_A_POPUP if window.kind == "popup" else _RADIUS
+    radius = min(most, rect.width // 2, rect.height // 2)
+    half, sliver = -(-radius // 2), -(-radius // 7)
+    return [
+        Rect(left, top, width, height)
+        for width, height in ((radius, sliver), (half, half), (sliver, radius))
+        for left in (rect.left, rect.right - width)
+        for top in (rect.top, rect.bottom - height)
+    ]
 
 
 def paint_over(pixels: bytearray, size: Size, rect: Rect) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from PIL import Image, ImageChops
@@ -49,6 +50,12 @@ class Shot:
 
     def fits(self, frame: Frame) -> bool:
         return (self.area, self.frame_size) == (frame.area, frame.size)
+
+    def reframed(self, area: Rect, frame_size: Size) -> "Shot":
+        pixels, scene = self.view.crop(self.to_pixels(area).box), replace(self.scene, area=area)
+        shot = Shot(bytearray(pixels.tobytes()), Size(*pixels.size), scene, (), self.time)
+        shot.frame_size = frame_size
+        return shot
 
     def picture(self, part: Rect) -> Image.Image:
         """A part of the frame, given in frame pixels."""

@@ -54,11 +54,23 @@ def test_a_frame_is_fitted_and_masked_on_any_monitor(area, density, size):
     )
 
 
-def test_a_window_on_top_of_a_masked_one_stays_visible():
-    studio, top = Studio(), Rect(150, 100, 50, 50)
-    studio.show(window(3, top), window(2, VAULT, guard="terminal"))
-    studio.fill(top, RED)
-    assert decode(studio.camera.capture()[1]).crop(top.box).getcolors() == [(2500, RED)]
+@pytest.mark.parametrize(
+    ("kind", "radius"), [("normal", 0), ("normal", 8), ("dialog", 26), ("popup", 14)]
+)
+@pytest.mark.parametrize("others", [(), (Rect(150, 100, 120, 80),), (Rect(140, 110, 90, 90),)])
+def test_windows_on_a_masked_one_stay_visible_and_leak_nothing_at_round_corners(
+    kind, radius, others
+):
+    studio, covers = Studio(), (Rect(150, 100, 120, 80), *others)
+    above = (window(3 + n, rect, kind=kind) for n, rect in enumerate(covers))
+    studio.show(*above, window(2, VAULT, guard="terminal"))
+    studio.fill(VAULT, RED)
+    for rect in covers:
+        box = (rect.left, rect.top, rect.right - 1, rect.bottom - 1)
+        studio.draw(lambda pen, _, box=box: pen.rounded_rectangle(box, radius, "black"))
+    png = studio.camera.capture()[1]
+    shown = {colour: count for count, colour in decode(png).crop(covers[0].box).getcolors()}
+    assert not leaks(png) and shown[0, 0, 0] > 0.85 * 120 * 80
 
 
 def test_a_window_that_appears_during_the_grab_is_masked():
@@ -123,6 +135,23 @@ def test_a_black_screen_is_refused_though_a_mask_would_brighten_it():
         studio.camera.capture()
     studio.fill(Rect(701, 501, 1, 1), RED)
     assert RED in colours(studio.camera.capture()[1])
+
+
+@pytest.mark.parametrize(
+    "windows", [(), (window(2, VAULT, kind="shell"),), (window(2, Rect(900, 0, 90, 90)),)]
+)
+def test_an_empty_desktop_may_be_black(windows):
+    studio = Studio(background="black")
+    studio.scene = replace(studio.scene, windows=windows)
+    assert colours(studio.camera.capture()[1]) == {(0, 0, 0)}
+
+
+def test_a_glimpse_awaits_the_repaint_under_our_overlay():
+    studio = Studio()
+    frame, _ = studio.camera.capture()
+    studio.fill(VAULT, RED, 0, 0.1)
+    studio.camera.uncovered([VAULT])
+    assert not leaks(studio.camera.glimpse(frame.area, frame.size, VAULT))
 
 
 @pytest.mark.parametrize("area", [Rect(0, 0, 1920, 1080), Rect(-3841, 0, 3841, 2161)])

@@ -9,7 +9,7 @@ from cua_tui.core.events import Noticed
 from cua_tui.core.screen import Point, Rect
 from cua_tui.desktop.camera import Cancelled
 from cua_tui.desktop.messages import EscapeHeard, Locked
-from tests.desktop.engine.pretend import APP, CHAT, DIALOG, SCREEN, SIDE_SCREEN, TERMINAL
+from tests.desktop.engine.pretend import APP, CHAT, DIALOG, MENU, SCREEN, SIDE_SCREEN, TERMINAL
 
 TEXT = Type(text="y" * 1000)
 DRAG = Drag(path=(Point(10, 10), Point(800, 10), Point(800, 700)), keys=("shift",))
@@ -21,6 +21,14 @@ def test_keys_go_to_the_window_that_had_the_focus_before_the_terminal(desk):
     desk.activate(TERMINAL.id)
     assert desk.do(Type(text="yyyy")).status == "done"
     assert desk.typed == {APP.id: "yyyy"}
+
+
+def test_a_target_lists_the_popups_of_its_own_window(desk):
+    for window in (DIALOG, APP, MENU, replace(CHAT, kind="popup")):
+        desk.open(window)
+    desk.start()
+    assert desk.engine.locate(desk.aim(Click(x=700, y=700)))[0].popups == (MENU.rect,)
+    assert desk.engine.locate(desk.aim(Click(x=60, y=60)))[0].popups == ()
 
 
 def test_with_no_other_window_keys_go_to_the_desktop(desk):
