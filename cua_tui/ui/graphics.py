@@ -5,7 +5,10 @@ Importing this asks the terminal what that is, which only works before the app h
 
 import logging
 import re
+import sys
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from PIL import Image
 from rich.color import Color
@@ -13,18 +16,42 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.geometry import Region, Size
 from textual.strip import Strip
-from textual_image import renderable
 from textual_image._sixel import image_to_sixels
-from textual_image._terminal import CellSize, get_cell_size
+from textual_image._terminal import CellSize, capture_mode, get_cell_size, read
 
 from cua_tui.core.markers import CURRENT, OTHER
 from cua_tui.core.ports import Images
 from cua_tui.ui.shots import Shot
 
+# Every terminal answers the second question, so none is waited for that ignores the first.
+_QUESTIONS = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\\x1b[c"
+_FEATURES = re.compile(r"\x1b\[\?([\d;]*)c")
+_GONE = "\x1b[?c"
+"""What a terminal that has closed is taken to say."""
+_SECONDS_TO_ANSWER = 0.3
+
+
+def _ask_terminal() -> tuple[bool, bool, CellSize]:
+    """Whether to draw sixels, whether to use Kitty's protocol, and the size of a cell."""
+    stdin, stdout, answer = sys.__stdin__, sys.__stdout__, ""
+    if stdin and stdout and stdin.isatty() and stdout.isatty():
+        # The library divides by the terminal's size, which some report as 0x0.
+        with suppress(TimeoutError, UnicodeDecodeError, ZeroDivisionError):
+            with capture_mode():
+                print(_QUESTIONS, end="", file=stdout, flush=True)
+                while not (features := _FEATURES.search(answer)):
+                    answer += read(stdin.fileno(), 1, _SECONDS_TO_ANSWER) or _GONE
+            sixel = "4" in features[1].split(";")
+            if sixel or "i=31;OK" in answer:
+                return sixel, not sixel, get_cell_size()
+    return False, False, CellSize(10, 20)
+
+
 logging.getLogger("textual_image").addHandler(logging.NullHandler())
-SIXEL = renderable.Image is renderable.SixelImage
-KITTY = renderable.Image is renderable.TGPImage
-CELL = get_cell_size() if SIXEL or KITTY else CellSize(10, 20)
+SIXEL, KITTY, CELL = _ask_terminal()
+if KITTY or TYPE_CHECKING:
+    from textual_image import renderable  # It asks again, and waits long for any other terminal.
+
 _KITTY_CELLS = 290
 # The encoder takes defining a colour to select it too. xterm does not, and draws in the wrong one.
 _DEFINITION = re.compile(r"(#\d+);2;\d+;\d+;\d+")
@@ -36,7 +63,7 @@ class Drawing:
     """The cells that it covers, within the space that it was drawn for."""
     strips: list[Strip] = field(default_factory=list)
     sixels: str = ""
-    kitty: renderable.TGPImage | None = None
+    kitty: "renderable.TGPImage | None" = None
 
 
 def draw(shot: Shot, images: Images, space: Size) -> Drawing | None:
