@@ -25,6 +25,8 @@ _OF_THE_SYSTEM = re.compile(
     r"PATH|HOME|USER|LOGNAME|LANG|LC_\w+|TMPDIR|TEMP|TMP|PYTHONHOME|(DY)?LD_LIBRARY_PATH"
     r"|SYSTEMROOT|SYSTEMDRIVE|WINDIR|USERNAME|USERPROFILE|(LOCAL)?APPDATA|SESSIONNAME|WINE\w+"
 )
+_KEEP_FREED_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 29)}
+"""Otherwise glibc hands each grab's memory back, and faulting it in costs more than the grab."""
 _SECONDS_TO_LEAVE = 10
 
 
@@ -33,7 +35,7 @@ def worker_environment(display: Environment | None) -> dict[str, str]:
     sources = (_OF_THE_SYSTEM, os.environ), (_OF_THE_DISPLAY, display or os.environ)
     kept = {k: v for names, source in sources for k, v in source.items() if names.fullmatch(k)}
     folders = filter(os.path.isabs, os.environ.get("PYTHONPATH", "").split(os.pathsep))
-    return kept | {"PYTHONPATH": os.pathsep.join(folders)}
+    return kept | _KEEP_FREED_MEMORY | {"PYTHONPATH": os.pathsep.join(folders)}
 
 
 class Link:

@@ -8,6 +8,7 @@ import re
 import sys
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from PIL import Image
@@ -88,10 +89,10 @@ def draw(shot: Shot, images: Images, space: Size) -> Drawing | None:
 def _half_cells(image: Image.Image, size: Size, shot: Shot) -> list[Strip]:
     """Drawn markers would blur away at this size, so they are characters instead."""
     data = image.resize((size.width, size.height * 2), Image.Resampling.BOX).tobytes()
-    pixels = [Color.from_rgb(*data[at : at + 3]) for at in range(0, len(data), 3)]
+    pixels = [data[at : at + 3] for at in range(0, len(data), 3)]
     cells = [
         [
-            Segment("▀", Style.from_color(pixels[at], pixels[at + size.width]))
+            _half_cell(pixels[at], pixels[at + size.width])
             for at in range(2 * y * size.width, (2 * y + 1) * size.width)
         ]
         for y in range(size.height)
@@ -113,3 +114,9 @@ def _half_cells(image: Image.Image, size: Size, shot: Shot) -> list[Strip]:
         for step, (x, y) in enumerate(action.points):
             pin(x / image.width, y / image.height, "•" if step else str(index + 1), colour)
     return [Strip(cell_row, size.width).simplify() for cell_row in cells]
+
+
+@lru_cache(maxsize=8192)
+def _half_cell(top: bytes, bottom: bytes) -> Segment:
+    """A style remembers its escape codes, which cost far more than this look-up."""
+    return Segment("▀", Style.from_color(Color.from_rgb(*top), Color.from_rgb(*bottom)))

@@ -25,7 +25,7 @@ from cua_tui.desktop.camera.watch import Watch
 _REMEMBERED_FRAMES = 4
 _IDLE_SHARE = 0.012
 _IDLE_SAVED_UP = 5.0
-"""Seconds of unused share, which let it learn quickly after a step."""
+"""Seconds of share that each frame brings, so that a new screen is learnt quickly."""
 _SHORTEST_SAMPLE = 0.07
 """Longer than a frame of any video."""
 _ENCODING_HEAD_START = 0.07
@@ -108,6 +108,7 @@ class Camera:
             self._lens.pause(0)
         made, scene = job.result(), shot.scene
         self._watch, self._repaint.clean, self._sampled = None, shot, (shot, ())
+        self._next_sample = self._lens.now() - _IDLE_SAVED_UP
         self._unwitnessed = self._remember(made.digest, made.picture)
         frame = Frame(
             image=made.digest,

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from cua_tui.core.screen import Rect
-from cua_tui.desktop.camera.rects import clusters, grown, hull, within
+from cua_tui.desktop.camera.rects import clusters, from_box, grown, hull, within
 
 _SAMPLES = 12
 _REPEATS = 3
@@ -42,21 +42,29 @@ def follow(zones: Sequence[Rect], changes: Sequence[Rect]) -> list[Rect]:
     places = clusters(changes, 1) if zones else []
 
     def strays(zone: Rect) -> list[Rect]:
-        fitting = (p for p in places if p.width <= zone.width and p.height <= zone.height)
-        return [place for place in fitting if place.overlap(zone)]
+        fitting = [p for p in places if p.width <= zone.width and p.height <= zone.height]
+        inside, ahead = [place for place in fitting if place.overlap(zone)], _lane(zone)
+        slid = (p for p in fitting if p.overlap(ahead) and any(_in_line(p, old) for old in inside))
+        return [*inside, *slid]
 
     return [hull([zone, *strays(zone)]) for zone in zones]
 
 
-def _join_tracks(places: list[Rect]) -> list[Rect]:
+def _lane(zone: Rect) -> Rect:
+    """Where what has been sliding along a zone may be next. A spinner's square leads nowhere."""
+    across, down = max(zone.width - zone.height, 0), max(zone.height - zone.width, 0)
+    return from_box(zone.left - across, zone.top - down, zone.right + across, zone.bottom + down)
+
+
+def _in_line(one: Rect, other: Rect) -> bool:
     """Something that slides shows as two places of one size in a line: its old and its new."""
+    across, down = abs(one.left - other.left), abs(one.top - other.top)
+    alike = abs(one.width - other.width) <= 2 and abs(one.height - other.height) <= 2
+    return alike and min(across, down) <= 2 and max(across, down) <= _LONGEST_TRACK
 
-    def in_line(one: Rect, other: Rect) -> bool:
-        across, down = abs(one.left - other.left), abs(one.top - other.top)
-        alike = abs(one.width - other.width) <= 2 and abs(one.height - other.height) <= 2
-        return alike and min(across, down) <= 2 and max(across, down) <= _LONGEST_TRACK
 
-    return list({hull(other for other in places if in_line(place, other)) for place in places})
+def _join_tracks(places: list[Rect]) -> list[Rect]:
+    return list({hull(other for other in places if _in_line(place, other)) for place in places})
 
 
 def _has_like(sample: list[Rect], place: Rect) -> bool:

@@ -1,6 +1,7 @@
 """Screenshots on the terminal. They are decoded, marked, scaled and encoded on a thread."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from rich.control import Control
@@ -19,6 +20,8 @@ from cua_tui.ui import ink
 from cua_tui.ui.graphics import Drawing, draw
 from cua_tui.ui.shots import Shot
 from cua_tui.ui.widgets.rows import Rows
+
+_SECONDS_FOR_THE_TEXT = 0.05
 
 
 class Picture(Rows):
@@ -49,9 +52,22 @@ class Picture(Rows):
         self._wanted = None
         self._replace(None)
 
+    @property
+    def _is_behind(self) -> bool:
+        return bool(self._wanted and self.size.area and self._drawn != (self._wanted[0], self.size))
+
+    async def _text_painted(self) -> None:
+        """Drawing would take the interpreter from the text, whose layout may change our size."""
+        painted = asyncio.Event()
+        self.call_after_refresh(painted.set)
+        with suppress(TimeoutError):  # A screen that is covered does not refresh.
+            await asyncio.wait_for(painted.wait(), _SECONDS_FOR_THE_TEXT)
+
     async def _draw_latest(self) -> None:
         """One picture at a time, skipping any that were asked for in between."""
-        while self._wanted and self.size.area and self._drawn != (self._wanted[0], self.size):
+        if self._is_behind:
+            await self._text_painted()
+        while self._wanted and self._is_behind:
             (shot, images), size = self._wanted, self.size
             drawing = await asyncio.to_thread(draw, shot, images, size)
             if self._wanted:

@@ -150,6 +150,31 @@ def test_what_moved_by_itself_is_not_waited_for(studio, sliding, seconds):
     assert fresh and waited < 0.1
 
 
+@pytest.mark.parametrize("speed", [100, 600])
+@pytest.mark.parametrize("lag", [0.03, 0.07])
+def test_a_slider_is_followed_beyond_where_it_was_seen_though_looks_are_slow(studio, speed, lag):
+    def glide(pen, seconds):
+        left = abs(seconds * speed % 1500 - 750)
+        pen.rectangle((left, 500, left + 40, 540), "orange")
+
+    studio.draw(glide)
+    studio.idle(0.4)
+    studio.act(CLICK)
+    studio.after_grab = [lambda: setattr(studio, "time", studio.time + lag)] * 99
+    studio.fill(PAGE, GREEN, 0.2)
+    waited, fresh = capture(studio)
+    assert fresh and waited < 0.35 + 3 * lag
+
+
+def test_a_new_spinner_in_line_with_an_old_one_is_waited_out(studio):
+    studio.flicker(SPINNER)
+    studio.idle(1)
+    studio.act(CLICK)
+    studio.flicker(SPINNER._replace(top=SPINNER.top + 40), 0, 0.9)
+    studio.fill(PAGE, GREEN, 0.9)
+    assert capture(studio)[1]
+
+
 @pytest.mark.parametrize("cause", ["it has stopped", "it was our overlay"])
 def test_only_what_still_moves_is_ignored(studio, cause):
     ours = cause == "it was our overlay"
