@@ -58,15 +58,16 @@ class X11Keyboard:
         sent = 0
         try:
             while sent < len(text):
+                focus = self._windows.focused()
+                yield sent
                 keymap = self._look()
                 if strokes := self._burst(keymap, text[sent : sent + BURST]):
-                    self._strike(strokes)
-                    sent += len(strokes)
+                    sent += self._strike_if_focused(focus, strokes)
                 else:
                     for _ in self._loans.catching_up(PATIENCE_SECONDS):
                         yield sent
                     self._lend_for(text[sent : sent + LOOKAHEAD])
-                yield sent
+            yield sent
         finally:
             self._restore()
 
@@ -143,6 +144,19 @@ class X11Keyboard:
                 break
         return strokes
 
+    def _strike_if_focused(self, focus: int | None, strokes: list[Stroke]) -> int:
+        """Our caller has vetted `focus`. Holding the server stops any window from cutting in."""
+        display = self._x.display
+        display.grab_server()
+        try:
+            if self._windows.focused() != focus:
+                return 0
+            self._strike(strokes)
+            return len(strokes)
+        finally:
+            display.ungrab_server()
+            display.sync()
+
     def _strike(self, strokes: list[Stroke]) -> None:
         if any(stroke.code in self._loans for stroke in strokes):
             self._loans.sent_to(self._windows.focused())
@@ -150,7 +164,6 @@ class X11Keyboard:
             self._override_locks(stroke.group)
             self._send(X.KeyPress, [*stroke.shifts, stroke.code])
             self._send(X.KeyRelease, [stroke.code, *reversed(stroke.shifts)])
-        self._x.display.sync()
 
     def _lend_for(self, text: str) -> None:
         keymap = self._look()
