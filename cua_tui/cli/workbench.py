@@ -1,6 +1,7 @@
 """The app's services, and running the app from a command."""
 
 import asyncio
+import gc
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -84,6 +85,10 @@ def _opener(start: SessionStarted | str) -> Opener:
         from cua_tui.api.wiring import open_session
 
         async with open_session(start, operator) as live:
-            yield live
+            gc.freeze()  # A full collection would stall the UI to scan every loaded module.
+            try:
+                yield live
+            finally:
+                gc.unfreeze()
 
     return opened
