@@ -1,5 +1,6 @@
 """Turning shots into frames, on other threads so that the screen can be watched meanwhile."""
 
+import zlib
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from hashlib import sha256
@@ -10,7 +11,11 @@ from PIL import Image
 from cua_tui.core.screen import Rect
 from cua_tui.desktop.camera.shot import Shot
 
-QUICK, THOROUGH = 3, 6
+Packing = tuple[int, int]
+"""A level and a strategy of zlib's."""
+RUNS, QUICK = (1, zlib.Z_RLE), (3, zlib.Z_FILTERED)
+MIDDLING, THOROUGH = (4, zlib.Z_FILTERED), (6, zlib.Z_FILTERED)
+_LEEWAY = 1.06
 _SAMPLE_ROWS = 4
 _SAMPLE_EVERY = 97
 
@@ -22,9 +27,9 @@ class Print:
     digest: str
 
 
-def encode(picture: Image.Image, level: int = QUICK) -> bytes:
+def encode(picture: Image.Image, packing: Packing = QUICK) -> bytes:
     file = BytesIO()
-    picture.save(file, "PNG", compress_level=level)
+    picture.save(file, "PNG", compress_level=packing[0], compress_type=packing[1])
     return file.getvalue()
 
 
@@ -44,16 +49,19 @@ class Darkroom:
         picture = Image.new("RGB", shot.frame_size)
         picture.paste(shot.picture(Rect(0, half, width, height - half)), (0, half))
         picture.paste(top.result())
-        png = encode(picture, _level_for(picture))
+        png = encode(picture, _packing_for(picture))
         return Print(picture, png, sha256(png).hexdigest())
 
 
-def _level_for(picture: Image.Image) -> int:
-    """The quick level packs text as well as Pillow's default does, but not smooth gradients."""
+def _packing_for(picture: Image.Image) -> Packing:
+    """The quickest that packs a sample about as well as Pillow's default, the thorough one.
+
+    Runs suit photographs and the quick level suits text. Only smooth gradients need more.
+    """
     tops = range(0, picture.height, _SAMPLE_EVERY)
     sample = Image.new("RGB", (picture.width, len(tops) * _SAMPLE_ROWS))
     for number, top in enumerate(tops):
         rows = picture.crop((0, top, picture.width, top + _SAMPLE_ROWS))
         sample.paste(rows, (0, number * _SAMPLE_ROWS))
-    quick, thorough = (len(encode(sample, level)) for level in (QUICK, THOROUGH))
-    return QUICK if quick <= 1.04 * thorough else THOROUGH
+    most = _LEEWAY * len(encode(sample, THOROUGH))
+    return next((p for p in (RUNS, QUICK, MIDDLING) if len(encode(sample, p)) <= most), THOROUGH)

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from hashlib import sha256
 from io import BytesIO
+from random import Random
 
 import pytest
 from PIL import Image, ImageChops
@@ -176,14 +177,18 @@ def test_keys_are_pictured_where_the_last_click_was_though_the_window_has_moved(
     assert rect == Rect(300, 268, 260, 64)
 
 
-@pytest.mark.parametrize("content", ["text", "gradient"])
+@pytest.mark.parametrize("content", ["text", "gradient", "photograph"])
 def test_a_frame_is_about_as_small_as_pillows_default(content):
     def shade(pen, _):
         for left in range(1920):
             pen.line((left, 0, left - 500, 1080), (left // 8, 90, 255 - left // 9))
 
+    def photograph(pen, _):
+        noise = Image.frombytes("L", (240, 135), Random(1).randbytes(240 * 135))
+        pen.bitmap((0, 0), noise.resize((1920, 1080), Image.Resampling.BICUBIC), "darkgreen")
+
     studio, usual = Studio(Rect(0, 0, 1920, 1080)), BytesIO()
-    studio.draw(print_a_page if content == "text" else shade)
+    studio.draw({"text": print_a_page, "gradient": shade, "photograph": photograph}[content])
     png = studio.camera.capture()[1]
     Image.open(BytesIO(png)).save(usual, "PNG")
     assert len(png) <= 1.1 * usual.tell()
