@@ -1,7 +1,9 @@
-"""The words on the real screen: a line for each action, its warnings, and the keys that apply."""
+"""The words on the real screen: a line for the action, its warnings, what follows, and the keys."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
@@ -12,59 +14,68 @@ from cua_tui.desktop.markers import ACCENT, INK, PAPER, scale_for
 from cua_tui.desktop.messages import Item, Offer
 
 _LATER, _HINT, _WARNING = "#c4cad6", "#9ecbff", "#ffd166"
-_TEXT_SIZE = 17
+_TEXT_SIZE, _SMALL_SIZE = 17, 14
 _WIDEST = 1400
 _LONGEST_TEXT = 400
 _ROOM_FOR_WINDOW = 14
 """In ems: an action must leave this much of its line for the name of its window."""
 
 
+class Row(NamedTuple):
+    text: str
+    colour: str
+    size: int
+
+
 @dataclass(frozen=True)
 class Caption:
-    lines: tuple[tuple[str, str], ...]
-    """Text and colour."""
-    size: int
+    lines: tuple[Row, ...]
     through: int | None
     """The last action that is shown whole, as are all before it. None if the first is not."""
 
     def draw(self) -> Image.Image:
-        size, pitch = self.size, round(self.size * 1.5)
-        widest = max(lettering.width(text, size) for text, _ in self.lines)
-        image = Image.new("RGBA", (round(widest) + 2 * size, pitch * len(self.lines) + size), INK)
+        margin = round(self.lines[0].size * 0.7)
+        widest = max(lettering.width(row.text, row.size) for row in self.lines)
+        pitches = [round(row.size * 1.4) for row in self.lines]
+        image = Image.new("RGBA", (round(widest) + 2 * margin, sum(pitches) + margin), INK)
         draw = ImageDraw.Draw(image)
         draw.rectangle((0, 0, image.width - 1, image.height - 1), outline=ACCENT, width=2)
-        for row, (text, colour) in enumerate(self.lines):
-            x, baseline = float(size), size // 2 + row * pitch + round(size * 1.1)
-            for part, font in lettering.runs(text, size) or ():
-                draw.text((x, baseline), part, colour, font, anchor="ls")
+        for row, top in zip(self.lines, accumulate(pitches, initial=margin // 2), strict=False):
+            x = float(margin)
+            for part, font in lettering.runs(row.text, row.size) or ():
+                draw.text((x, top + row.size), part, row.colour, font, anchor="ls")
                 x += font.getlength(part)
         return image
 
 
 def compose(offer: Offer, chords: Chords, area: Rect, *, menu_open: bool = False) -> Caption:
     scale = scale_for(area)
-    size = round(_TEXT_SIZE * scale)
+    size, small = round(_TEXT_SIZE * scale), round(_SMALL_SIZE * scale)
     room = min(area.width, _WIDEST * scale) - 3 * size
-    lines: list[tuple[str, str]] = []
+    lines: list[Row] = []
+    later: list[str] = []
     through = named = None
     for item in offer.items if offer.rest_approvable else offer.items[:1]:
-        first = not lines
-        text, whole = _action_line(item, None if item.window == named else item.window, size, room)
-        named = item.window or named
-        lines.append((text, PAPER if first else _LATER))
-        for warning in (f"! {warning}" for warning in offer.warnings if first):
-            whole &= _fits(warning, size, room)
-            lines.append((lettering.approximately(warning, size, room), _WARNING))
+        window, named = None if item.window == named else item.window, item.window
+        text, whole = _action_line(item, window, small if lines else size, room)
+        if lines:
+            later.append(text)
+        else:
+            warnings = [f"! {warning}" for warning in offer.warnings]
+            whole &= all(_fits(warning, size, room) for warning in warnings)
+            lines.append(Row(text, PAPER, size))
+            lines += [Row(lettering.approximately(w, size, room), _WARNING, size) for w in warnings]
         if not whole or not offer.approvable:
             break
         through = item.index
+    lines += [Row(text, _LATER, small) for text in _wrapped(later, small, room)]
     if offer.note:
-        lines.append((lettering.approximately(offer.note, size, room), _WARNING))
+        lines.append(Row(lettering.approximately(offer.note, size, room), _WARNING, size))
     if menu_open and through is not None:
         note = "The focus stays here, so that the menu stays open."
-        lines.append((lettering.approximately(note, size, room), _LATER))
-    lines += [(hint, _HINT) for hint in _wrapped(_hints(offer, chords, through), size, room)]
-    return Caption(tuple(lines), size, through)
+        lines.append(Row(lettering.approximately(note, small, room), _LATER, small))
+    hints = _wrapped(_hints(offer, chords, through), small, room)
+    return Caption((*lines, *(Row(hint, _HINT, small) for hint in hints)), through)
 
 
 def place(
@@ -114,7 +125,7 @@ def _hints(offer: Offer, chords: Chords, through: int | None) -> list[str]:
 
 
 def _wrapped(phrases: Sequence[str], size: int, room: float) -> list[str]:
-    lines = [phrases[0]]
+    lines = list(phrases[:1])
     for phrase in phrases[1:]:
         if lettering.width(joined := f"{lines[-1]}     {phrase}", size) <= room:
             lines[-1] = joined

@@ -33,9 +33,10 @@ def offer_for(number: int, prompt: Prompt, previous: Prompt | None) -> Offer:
 
 def _item(prompt: Prompt, record: CallRecord, index: int) -> Item:
     action, frame = record.actions[index].action, prompt.situation.frame
+    window = prompt.situation.window(index)
     return Item(
         index=index,
-        text=action.describe(),
-        window=prompt.situation.window(index),
+        text=action.describe() + ("   on the desktop" if action.is_input and not window else ""),
+        window=window,
         points=tuple(map(frame.to_desktop, action.points)) if frame else (),
     )

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.desktop.x11.rig import Xterm
-from tests.support.xdisplay import XDisplay
+from tests.support.xdisplay import XDisplay, wait_until
 
 KEY = "sk-never-shown-0123456789"
 
@@ -68,6 +68,10 @@ def test_faults_are_each_reported(desktop, home, tmp_path):
     assert found["Credentials"].startswith("failed")
 
 
-def test_a_black_screen_fails(x):
+def test_a_black_screen_fails_only_if_a_window_should_show(x):
+    assert doctor(on=x)[1]["Capture"].startswith("ok")
+    x.launch("xterm", "-T", "dark", "-fullscreen", "-bg", "black", "-fg", "black", "-e", "cat")
+    x.window("dark")
+    wait_until(lambda: not x.picture().getbbox(), "the window to fill the screen")
     status, found = doctor(on=x)
     assert status == 1 and "all black" in found["Capture"]

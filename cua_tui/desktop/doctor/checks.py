@@ -33,7 +33,7 @@ def examine_desktop(settings: DesktopSettings, *, with_input: bool) -> Iterator[
             return
         yield Finding("Display", "ok", found)
         yield examine("Permissions", lambda: _permissions(platform))
-        yield examine("Capture", lambda: _capture(settings.monitor))
+        yield examine("Capture", lambda: _capture(platform, settings.monitor))
         yield examine("Global keys", lambda: _global_keys(platform, settings))
         if with_input:
             yield from rehearse(platform)
@@ -72,7 +72,7 @@ def _permissions(platform: Platform) -> str:
     )
 
 
-def _capture(monitor: int | None) -> str:
+def _capture(platform: Platform, monitor: int | None) -> str:
     every, primary = monitors()
     if monitor is not None and not 1 <= monitor <= len(every):
         raise CuaError(
@@ -80,7 +80,8 @@ def _capture(monitor: int | None) -> str:
         )
     area = primary if monitor is None else every[monitor - 1]
     picture = grab(area)
-    if not picture.getbbox():
+    windows = [w for w in platform.windows.stack() if w.kind != "shell" and w.rect.overlap(area)]
+    if windows and not picture.getbbox():  # An empty desktop may really be black.
         raise CuaError("The screen came out all black; allow this terminal to record the screen.")
     return f"monitor {every.index(area) + 1} gives {picture.width}x{picture.height} pixels"
 

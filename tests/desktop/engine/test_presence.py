@@ -6,13 +6,17 @@ from cua_tui.core.actions import Click
 from cua_tui.core.errors import CuaError
 from cua_tui.core.events import Noticed
 from cua_tui.core.prompts import Choice, Decision
+from cua_tui.core.records import State
 from cua_tui.core.screen import Point, Rect
 from cua_tui.desktop.caption import compose
 from cua_tui.desktop.chords import Chords
 from cua_tui.desktop.markers import rect_of
 from cua_tui.desktop.messages import Item, Offer, Reply
+from cua_tui.desktop.offers import offer_for
 from cua_tui.desktop.settings import DesktopSettings
 from tests.desktop.engine.pretend import APP, MENU, SCREEN, TERMINAL
+from tests.support.fakes import Rig, ScriptedModel, ScriptedOperator
+from tests.support.wire import SCREENSHOT, click, computer
 
 SHIFTS, SUMMON = ("left shift", "right shift"), ("left ctrl", "left alt")
 CLICK = Item(index=0, text="Click (800, 820)", window=APP, points=(Point(800, 820),))
@@ -105,6 +109,26 @@ def test_the_caption_names_it_all_and_keeps_off_the_marker(desk):
     assert caption.overlap(SCREEN) == caption
     words = str(compose(replace(OFFER, warnings=(warning,)), CHORDS, SCREEN).lines)
     assert all(part in words for part in (CLICK.text, APP.title, warning, "both Shifts: approve"))
+
+
+def test_the_action_has_a_line_and_those_after_it_share_one():
+    items = tuple(replace(CLICK, index=n) for n in range(6))
+    caption = compose(replace(OFFER, items=items, rest_approvable=True), CHORDS, SCREEN)
+    action, later, keys = (row.text for row in caption.lines)
+    assert action == f"1  {CLICK.text}   in {APP.describe()}"
+    assert later.count(CLICK.text) == 5 and APP.title not in later
+    assert "approve 1 to 6" in keys and caption.through == 5
+    assert caption.draw().width <= SCREEN.width
+
+
+async def test_input_that_misses_every_window_is_not_taken_for_the_last_ones():
+    asked = ScriptedOperator(Choice.APPROVE, Choice.DENY)
+    await Rig(ScriptedModel(computer(SCREENSHOT), computer(*[click(5, 5)] * 3)), asked).run()
+    prompt = asked.prompts[1]
+    prompt.record.actions[:] = [replace(a, state=State.PENDING) for a in prompt.record.actions]
+    prompt = replace(prompt, situation=replace(prompt.situation, windows=(APP, None, APP)))
+    later = compose(offer_for(1, prompt, None), CHORDS, SCREEN).lines[1].text
+    assert "2  Click (5, 5)   on the desktop" in later and later.endswith(APP.describe())
 
 
 def test_the_overlay_is_gone_before_any_picture(desk):
