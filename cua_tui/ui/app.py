@@ -79,6 +79,9 @@ class CuaApp(GatedApp):
             if isinstance(self.screen, Keyed):
                 self.screen.hint(str(error))
             return
+        except Exception as error:  # Nothing awaits this task, so it would fail unseen.
+            self._handle_exception(error)
+            return
         if self.running:
             await self.running.close()
             self.running = None

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from rich.text import Text
 
-from cua_tui.core.actions import Action, Command, Type
+from cua_tui.core.actions import Action, Command, Screenshot, Type
 from cua_tui.core.prompts import Prompt
 from cua_tui.core.records import ActionRecord, CallRecord, Entry, Message, Notice, State
 from cua_tui.core.screen import describe_window
@@ -67,10 +67,12 @@ def _call_page(record: CallRecord, prompt: Prompt | None, tails: Tails, whole: b
             page.blocks.append(Block([line(check.describe(), "alarm", "▸ ⚠ ")]))
         else:
             page.blocks.append(Block([line(f"{check.describe()}  not acknowledged", "warn", "⚠ ")]))
-    previous, digits = "", len(str(len(record.actions)))
-    for index, entry in enumerate(record.actions):
+    windows = [_receiver(entry, index, prompt) for index, entry in enumerate(record.actions)]
+    # The action being asked about names its window, so those that lead up to it there need not.
+    previous = windows[prompt.index] if prompt and asked == "action" else ""
+    digits = len(str(len(record.actions)))
+    for index, (entry, window) in enumerate(zip(record.actions, windows, strict=True)):
         asking = prompt if prompt and (asked, prompt.index) == ("action", index) else None
-        window = _receiver(entry, index, prompt)
         if asking or entry.state == State.RUNNING:
             page.focus = len(page.blocks)
             page.title = " · ".join(filter(None, [f"Call {record.number}", window]))
@@ -78,6 +80,8 @@ def _call_page(record: CallRecord, prompt: Prompt | None, tails: Tails, whole: b
         previous, indent = window or previous, " " * (digits + 3)
         lines = [_headline(entry, f"{index + 1:>{digits}}", named, asking is not None)]
         lines += [line(text, style, indent) for text, style in _remarks(entry)]
+        if asking and entry.action == Screenshot() and not asking.situation.is_preview:
+            lines.append(line("taken after the actions above have run", "muted", indent))
         if asking:
             # Above the action, where no length of text can push them out of sight.
             warnings = filter(None, [*asking.situation.warnings, asking.text])

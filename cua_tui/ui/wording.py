@@ -88,7 +88,8 @@ def _verdict(record: CallRecord) -> tuple[str, str, str]:
         if entry.may_have_run:
             return "?", "warn", "May have run"
         if entry.state == State.DENIED:
-            return "✗", "bad", f"Denied: {entry.reason}" if entry.reason else "Denied"
+            verdict = "Partly run, then denied" if record.indexes(State.DONE) else "Denied"
+            return "✗", "bad", f"{verdict}: {entry.reason}" if entry.reason else verdict
         if entry.state in (State.FAILED, State.STOPPED):
             return *MARKS[entry.state], entry.state.capitalize()
     if record.indexes(State.SKIPPED):

@@ -50,6 +50,20 @@ async def test_a_task_runs_to_its_answer_one_approval_at_a_time():
 TWO = computer(click(100, 100), type_text("Ankara"))
 
 
+async def test_a_call_names_its_window_on_one_action():
+    async with running(Stand(TWO)) as hands:
+        await hands.answer("y", index=0)
+        await hands.see('▸ 2 Type "Ankara"  → Tickets')
+        assert hands.text.count("→ Tickets") == 1
+
+
+async def test_a_screenshot_after_other_actions_says_that_it_is_yet_to_be_taken():
+    async with running(Stand(computer(click(100, 100), SCREENSHOT))) as hands:
+        await hands.answer("y", index=0)
+        await hands.see("taken after the actions above", "Action 2 of 2. Approve it?")
+        assert "Would be sent" not in hands.text
+
+
 def told(stand):
     return json.dumps(stand.model.requests[-1], ensure_ascii=False)
 
@@ -64,6 +78,7 @@ async def test_a_denial_says_what_still_runs_and_can_run_none(key, ran):
         await hands.type("wrong city, try by bus")
         await hands.press(key)
         await hands.prompt("follow_up")
+        await hands.see("1 Partly run, then denied" if ran else "1 Denied: wrong")
     assert stand.performed == ran
     assert "wrong city, try by bus" in told(stand)
 
@@ -316,6 +331,7 @@ async def test_a_plan_can_be_edited_and_marked_before_its_one_approval():
         await hands.until(lambda: stand.model.requests)
         prompt = Prompt(kind="plan", choices=frozenset({Choice.APPROVE}), plan=plan)
         asked = asyncio.create_task(stand.rig.supervisor.ask(prompt))
+        await hands.see("↓ next step")
         await hands.answer("x", "plan")
         await hands.press("down", "e")
         await hands.type("b")
@@ -327,6 +343,22 @@ async def test_a_plan_can_be_edited_and_marked_before_its_one_approval():
         (True, Click(x=1, y=1)),
         (False, Type(text="ab")),
     ]
+
+
+async def test_looking_back_at_a_finished_session_claims_no_prompt():
+    async with running(Stand(say("Booked."))) as hands:
+        await hands.answer("up", "follow_up")
+        await hands.see("Looking back")
+
+
+async def test_a_fork_that_breaks_does_not_fail_unseen():
+    stand = Stand(say("Booked."))
+    stand.fork = lambda *_: [][0]
+    with pytest.raises(IndexError):
+        async with running(stand) as hands:
+            await hands.answer("up", "follow_up")
+            hands.app.screen.do_fork()
+            await hands.until(lambda: hands.app._exception)
 
 
 async def test_forking_closes_this_session_and_opens_another():

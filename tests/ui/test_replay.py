@@ -14,6 +14,7 @@ from tests.ui.harness import Stand, running, story
 async def test_stepping_shows_what_was_proposed_decided_and_sent():
     async with running(Stand(), recording=await story()) as hands:
         await hands.see("Call 1 of 4", "Sent a screenshot, 800×450")
+        assert hands.app._title == "Replay"
         await hands.press("right")
         await hands.see("approved by you", "edited; proposed: Click (100, 100)", "Click (120, 100)")
         await hands.see("acknowledged", "Before", "After, as sent")

@@ -55,6 +55,7 @@ class LiveScreen(PromptScreen):
         offers |= _LABELS.get(prompt.kind, {}) if prompt else {}
         if plan := self.plan:
             offers |= {"approve": "run the plan", "edit": plan.typing is not None}
+            offers["later"] = "next step"
             offers["mark"] = not plan.step.must_ask and ("unmark" if plan.step.marked else True)
         if self._is_unread and self.cua.gate.is_open:
             offers |= {n: "read it first" for n in ("approve", "acknowledge") if offers[n]}

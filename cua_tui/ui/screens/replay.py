@@ -37,6 +37,9 @@ class ReplayScreen(SessionScreen):
         self.redraw()
         self.run_worker(self._load())
 
+    def on_screen_resume(self) -> None:
+        self.cua.set_title("Replay")
+
     async def _load(self) -> None:
         try:
             self.session = await asyncio.to_thread(Session.fold, self._recording.events)

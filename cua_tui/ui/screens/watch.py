@@ -124,6 +124,8 @@ class WatchScreen(SessionScreen):
 
     def _question(self, prompt: Prompt) -> Line:
         if self.selected is not None:
+            if prompt.kind == "follow_up":
+                return line("Looking back. End goes back to now.", "muted")
             return line("A prompt is waiting. End goes back to it.", "warn")
         if self.plan:
             return line(self.plan.question())
@@ -134,10 +136,12 @@ class WatchScreen(SessionScreen):
             return line(f"Safety check {prompt.index + 1} of {checks}. Nothing has run yet.")
         if prompt.kind == "image":
             return line("Nothing is sent until you decide.")
-        if Choice.GRANT in prompt.choices and prompt.grant and prompt.grant.window is None:
-            return line("g grants looking: screenshots and scrolls stop asking.")
         actions = len(prompt.record.actions)
-        return line(f"Action {prompt.index + 1} of {actions}. Approve it?")
+        place = f"Action {prompt.index + 1} of {actions}. " if actions > 1 else ""
+        question = Text(f"{place}Approve it?")
+        if Choice.GRANT in prompt.choices and prompt.grant and prompt.grant.window is None:
+            question.append("  g grants looking: screenshots and scrolls.", "muted")
+        return line(question)
 
     def page(self, *, whole: bool = False) -> Page:
         prompt = self.asking.prompt if self.asking else None
