@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -33,6 +34,7 @@ def main():
     if len(names) > 1:  # Each in its own process, so that none inherits another's memory.
         runs = [subprocess.run([sys.executable, "-m", "benchmarks", name]) for name in names]
         sys.exit(any(run.returncode for run in runs))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its display is ended.
     module, function = known[names[0]].split(":")
     print(f"\n## {names[0]}", flush=True)
     del sys.argv[1:]

@@ -4,7 +4,7 @@ import os
 import queue
 import tempfile
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from pathlib import Path
 
 import mss
@@ -46,7 +46,8 @@ class Desk(ExitStack):
     def __enter__(self):
         self.x = x = self.enter_context(XDisplay(f"{1920 * self.density}x{1080 * self.density}"))
         os.environ["XAUTHORITY"] = x.env["XAUTHORITY"]
-        self._hands = Display(x.name)
+        with redirect_stdout(None):  # Xlib remarks on the empty authority file.
+            self._hands = Display(x.name)
         self.callback(self._hands.close)
         self._eyes = self.enter_context(mss.MSS(display=x.name))
         if self._wants_browser:

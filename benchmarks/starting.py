@@ -9,7 +9,7 @@ from tests.support.server import Server
 from tests.support.terminal import PROGRAM
 from tests.support.xdisplay import wait_until
 
-RUNS = 7
+RUNS = 5
 _WHITE = b"\xff\xff\xff"
 
 
@@ -20,14 +20,14 @@ def command_seconds(*arguments, env=None):
 
 
 def first_paint(desk, tui):
-    """From the launch until the app has written in the top line, which xterm leaves white."""
-    left, top, right, _ = desk.box_of(tui.window)
-    while True:
-        line = desk.grab((left + 4, top + 10, right - 4, top + 11))
-        if not line.startswith(_WHITE) and len(set(line)) > 8:
-            return time.time() - launched(tui)
-        assert not (tui.folder / "exit").exists(), "it exited"
-        time.sleep(0.004)
+    """From the launch until the app has painted over xterm's white, and written something."""
+    left, top, right, bottom = desk.box_of(tui.window)
+    while (seconds := time.time() - launched(tui)) < 20:
+        pixels = desk.grab((left + 4, top + 4, right - 4, bottom - 4))
+        if not pixels.startswith(_WHITE) and len(set(pixels[::97])) > 8:
+            return seconds
+        time.sleep(0.005)
+    raise TimeoutError("The app never painted.")
 
 
 def launched(tui):
@@ -36,7 +36,7 @@ def launched(tui):
 
 def main():
     heading("From the launch", "Median ms", "Worst")
-    with Desk(browser=False) as desk, new_home():
+    with Desk() as desk, new_home():
         env = desk.x.env | {"OPENAI_API_KEY": "sk-test"}
         for command in ("--help", "run --help", "doctor", "doctor --input"):
             _row(command, [command_seconds(*command.split(), env=env) for _ in range(RUNS + 1)])
