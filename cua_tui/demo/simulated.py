@@ -13,7 +13,7 @@ from cua_tui.demo.practice import SIZE, TITLE, PracticeScreen
 
 _AREA = Rect(0, 0, *SIZE)
 _WINDOW = Window(id=1, app="Practice", title=TITLE, rect=_AREA)
-_KEYS = {("enter",): "\n", ("backspace",): "\b", ("space",): " "}
+_KEYS: dict[tuple[str, ...], str] = {("enter",): "\n", ("backspace",): "\b", ("space",): " "}
 
 
 class SimulatedDesktop:

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import shutil
 import socket
+import sys
 from collections.abc import AsyncIterator
 from pathlib import Path
 
@@ -90,7 +91,8 @@ async def _serve_when_handed_over(channel: socket.socket) -> None:
         await arrived.wait()
     finally:
         loop.remove_reader(channel)
-    _, (descriptor,), _, _ = socket.recv_fds(channel, 1, 1)
-    with socket.socket(fileno=descriptor) as listener:
-        async with serving(listener):
-            await loop.create_future()
+    if sys.platform != "win32":
+        _, (descriptor,), _, _ = socket.recv_fds(channel, 1, 1)
+        with socket.socket(fileno=descriptor) as listener:
+            async with serving(listener):
+                await loop.create_future()

@@ -18,7 +18,12 @@ from rich.style import Style
 from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual_image._sixel import image_to_sixels
-from textual_image._terminal import CellSize, capture_mode, get_cell_size, read
+from textual_image._terminal import (  # type: ignore[attr-defined]
+    CellSize,
+    capture_mode,
+    get_cell_size,
+    read,
+)
 
 from cua_tui.core.markers import CURRENT, OTHER
 from cua_tui.core.ports import Images

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import os
 import signal
+import sys
 from typing import IO, Any
 
 from rich.color import ColorSystem
@@ -44,7 +45,7 @@ class TerminalApp(App[Exit]):
 
     def on_mount(self) -> None:
         self._write(_SAVE_TITLE)
-        if os.name == "posix":
+        if sys.platform != "win32":
             loop = asyncio.get_running_loop()
             loop.add_signal_handler(signal.SIGTERM, self.do_quit)
             loop.add_signal_handler(signal.SIGINT, self.do_quit)
