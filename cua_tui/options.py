@@ -51,6 +51,10 @@ class Options:
             recap=recap,
         )
 
+    def branched(self) -> "Options":
+        """For a new session that starts from this one, and must not write into its conversation."""
+        return replace(self, profile=replace(self.profile, conversation=None), rerun=None)
+
     def check(self, *, own_tools: bool = False) -> None:
         """Refuse options that cannot work together."""
         if (self.skills or self.files) and not self.shell:

@@ -3,18 +3,26 @@
 from dataclasses import replace
 
 import pytest
+from click.testing import CliRunner
 
-from cua_tui import api
-from cua_tui.api import Choice, CuaError, Decision, Options
-from cua_tui.core.actions import Type
+from cua_tui import api, paths
+from cua_tui.api import Choice, CuaError, Decision, Options, Profile
+from cua_tui.cli import main, workbench
+from cua_tui.core.actions import Click, Type
+from cua_tui.core.desktop import Outcome
+from cua_tui.core.recording import Recording
 from cua_tui.core.records import State
+from cua_tui.core.screen import Crop, Rect, Size, Target
 from cua_tui.demo import practice
+from cua_tui.demo.simulated import SimulatedDesktop
 from cua_tui.options import Rerun
 from cua_tui.rerun import player
+from cua_tui.rerun.matching import Matcher
 from cua_tui.rerun.planning import plan_of
 from cua_tui.transcript import opening, store
-from tests.core.scripts import ACK, B, N, Y
-from tests.support.fakes import ScriptedOperator
+from tests.core.scripts import ACK, B, N, Y, after_a_look
+from tests.support.fakes import APP, FakeDesktop, MemoryImages, ScriptedOperator
+from tests.support.wire import click, computer
 
 AS_INTENDED = (Y, B, Y, N, ACK, Y)
 STEPS = [
@@ -138,3 +146,114 @@ async def test_a_resumed_rerun_returns_to_its_step():
     session = await api.resume("last", operator)
     assert operator.prompts[0].kind == "check"
     assert ran(session) == STEPS[:6]
+
+
+def configure(text):
+    paths.config_file().parent.mkdir(parents=True, exist_ok=True)
+    paths.config_file().write_text(text)
+
+
+async def test_after_a_stop_the_plan_is_shown_again_and_its_step_asks(monkeypatch):
+    async def stopped(self, aim, stop):
+        return Outcome("stopped")
+
+    source = await record()
+    monkeypatch.setattr(SimulatedDesktop, "perform", stopped)
+    _, prompts = await rerun(source, Y, Choice.GO_ON, Y, auto=True)
+    assert [prompt.kind for prompt in prompts] == ["plan", "paused", "plan", "action"]
+
+
+async def test_a_configured_rule_that_asks_outranks_the_plan():
+    source = await record()
+    configure('[[rules]]\neffect = "ask"\nactions = ["type"]\n')
+    _, prompts = await rerun(source, Y, auto=True)
+    assert prompts[-1].record.actions[0].action.type == "type"
+
+
+async def test_configured_hold_images_reaches_the_loop():
+    configure("hold_images = true\n")
+    await api.run("Go", operator := ScriptedOperator(Y, B), Options(demo=True))
+    assert operator.prompts[-1].kind == "image"
+
+
+async def test_another_title_is_a_difference_in_a_rerun(monkeypatch):
+    source, find = await record(), Matcher.find
+
+    async def retitled(self, action, target, **how):
+        window = replace(target.window, title="Another page")
+        return await find(self, action, replace(target, window=window), **how)
+
+    monkeypatch.setattr(Matcher, "find", retitled)
+    _, prompts = await rerun(source, Y, auto=True)
+    assert "Another page" in str(prompts[1].situation.warnings)
+
+
+async def test_a_rerun_prefers_the_recorded_window_to_its_twin():
+    images = MemoryImages()
+    desktop, twin = FakeDesktop(images), replace(APP, id=7, rect=Rect(400, 0, 300, 450))
+    desktop.windows = [first := replace(APP, rect=Rect(0, 0, 300, 450)), twin]
+    crop = Crop((await desktop.capture()).image, Rect(0, 0, 800, 450))
+
+    async def glimpse(area, size, part):
+        return images[crop.image]
+
+    desktop.glimpse = glimpse
+    target = Target(window=first, area=Rect(0, 0, 800, 450), size=Size(800, 450), crops=(crop,))
+    match = await Matcher(desktop, images, images).find(
+        Click(x=10, y=10), target, near_typing=False
+    )
+    assert match.difference or match.action == Click(x=10, y=10)
+
+
+async def test_a_rerun_hands_over_to_the_service_that_it_was_recorded_with(monkeypatch):
+
+    work = Profile(provider="azure", base_url="http://127.0.0.1:9/work/v1", state="local")
+    rig = await after_a_look([computer(click(1, 1))], [Y]).run()
+    events = [Options(profile=work).first_event("Book it"), *rig.events[1:]]
+    shown = []
+    monkeypatch.setattr(opening, "read", lambda _: Recording("id", events, rig.images))
+    monkeypatch.setattr(workbench.Workbench, "show", lambda self, **_: shown.append(self.options))
+    CliRunner().invoke(main, ["replay", "id", "--run"])
+    assert (shown[0].profile.provider, shown[0].profile.state) == ("azure", "local")
+
+
+async def test_escape_stops_a_plan_that_waits_for_its_next_target(monkeypatch):
+    def mark_the_first(prompt):
+        return Decision(Y, plan=(replace(prompt.plan[0], marked=True), *prompt.plan[1:]))
+
+    waiting = player.Player._await_target
+
+    async def escape_while_waiting(self, action, step):
+        if step.number == 2:
+            self.supervisor.escape_heard()
+        return await waiting(self, action, step)
+
+    source = await record()
+    monkeypatch.setattr(player.Player, "_await_target", escape_while_waiting)
+    _, prompts = await rerun(source, mark_the_first, Y, auto=True)
+    assert prompts[-1].kind == "paused"
+
+
+async def test_a_resumed_rerun_keeps_the_plan_s_edits_and_marks():
+    def edit_the_second(prompt):
+        first, second, third, fourth, *rest = prompt.plan
+        fourth = replace(fourth, action=Type(text="11:05"), recorded_text="09:40", marked=True)
+        return Decision(Y, plan=(first, replace(second, marked=True), third, fourth, *rest))
+
+    await rerun(await record(), edit_the_second, auto=True)
+    operator = ScriptedOperator(Choice.SKIP)
+    await api.resume("last", operator)
+    step = next(step for step in operator.prompts[-1].plan if step.number == 4)
+    assert (step.action.text, step.marked) == ("11:05", True)
+
+
+async def test_a_rerun_that_a_denial_ended_can_be_resumed():
+    await rerun(await record(), N)
+    await api.resume("last", operator := ScriptedOperator())
+    assert operator.prompts
+
+
+async def test_a_denial_ends_a_resumed_rerun():
+    await rerun(await record())
+    await api.resume("last", operator := ScriptedOperator(N))
+    assert len(operator.prompts) == 1

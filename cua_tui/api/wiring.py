@@ -29,7 +29,7 @@ from cua_tui.model.connection import connect
 from cua_tui.options import Options, Rerun
 from cua_tui.rerun.matching import Matcher
 from cua_tui.rerun.planning import plan_of
-from cua_tui.rerun.player import HANDED_OVER, Player
+from cua_tui.rerun.player import Player
 from cua_tui.rerun.tool import PlannedTool
 from cua_tui.tools.functions import function_tool
 from cua_tui.tools.secrets import StoredSecrets
@@ -52,7 +52,8 @@ async def open_session(
             journal = stack.enter_context(await asyncio.to_thread(store.reopen, start))
             session = await asyncio.to_thread(Session.fold, journal.events)
         else:
-            journal, session = stack.enter_context(store.create()), Session(start=start)
+            journal = stack.enter_context(store.create())
+            session = Session(start=start, masks=list(start.masks))
         options = await asyncio.to_thread(Options.recorded, session.start.options)
         await asyncio.to_thread(options.check, own_tools=bool(tools))
         supervisor = Supervisor(
@@ -187,10 +188,8 @@ class _Wiring:
             Matcher(desktop, self.journal.images, recording.images),
             lambda: self._model(instructions),
             auto=rerun.auto,
-            handed_over=any(
-                isinstance(event, ev.BatchCancelled) and event.reason == HANDED_OVER
-                for event in self.journal.events
-            ),
         )
+        for event in self.journal.events:
+            player.hear(event)
         self.supervisor.listeners.append(player.hear)
         return player

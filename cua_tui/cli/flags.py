@@ -41,11 +41,13 @@ def session_flags(command: F) -> F:
     return command
 
 
-def chosen(options: "Options", profile: str | None = None, **flags: Any) -> "Options":
-    """`options` with the configured profile, and with every flag that was given."""
+def chosen(recorded: "Options | None", profile: str | None = None, **flags: Any) -> "Options":
+    """The `recorded` options or else the configured ones, with every flag that was given."""
     from cua_tui import config
+    from cua_tui.options import Options
 
-    configured = config.load().profile(profile)
+    options = recorded or Options()
+    configured = recorded.profile if recorded and not profile else config.load().profile(profile)
     given = {name: value for name, value in flags.items() if value not in (None, ())}
     if "conversation" in given:
         given.setdefault("state", "conversation")

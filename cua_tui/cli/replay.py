@@ -45,10 +45,12 @@ def replay(source: str, again: bool, auto: bool, changes: dict[str, str], **flag
     plan_of(recording, auto=auto, changes=changes)  # Refuse before the app opens.
     start = Session.fold(recording.events[:1]).start
     # A file from elsewhere never chooses what to import, launch or read on this machine.
-    recorded = Options.recorded(start.options) if recording.id else Options()
-    if recorded.shell == "hosted":  # Its commands ran on the server, and are not in the plan.
+    recorded = Options.recorded(start.options).branched() if recording.id else None
+    if (
+        recorded and recorded.shell == "hosted"
+    ):  # Its commands ran on the server, and are not in the plan.
         recorded = replace(recorded, shell=None, skills=(), files=())
     rerun = Rerun(source=recording.id or os.path.abspath(source), auto=auto, changes=changes)
-    options = chosen(replace(recorded, rerun=rerun, max_cost=None, step=False), **flags)
-    workbench = Workbench(options)
+    flags["step"] = bool(flags["step"])
+    workbench = Workbench(replace(chosen(recorded, **flags), rerun=rerun, max_cost=None))
     return workbench.show(opener=workbench.start(start.task or "Run a transcript again"))

@@ -50,11 +50,10 @@ if TYPE_CHECKING:
 def run(task: str, skills: tuple[str, ...], **flags: Any) -> None:
     """Give the model a task, and review each action that it proposes."""
     from cua_tui.cli.workbench import Workbench
-    from cua_tui.options import Options
 
     # A resume may start in another folder. What is not a folder is the id of an uploaded skill.
     skills = tuple(str(Path(s).resolve()) if Path(s).exists() else s for s in skills)
-    workbench = Workbench(options := chosen(Options(), skills=skills, **flags))
+    workbench = Workbench(options := chosen(None, skills=skills, **flags))
     opener = workbench.start(task)
     options.check()
     _need_credential(options.profile)
@@ -63,9 +62,8 @@ def run(task: str, skills: tuple[str, ...], **flags: Any) -> None:
 
 def show_home() -> None:
     from cua_tui.cli.workbench import Workbench
-    from cua_tui.options import Options
 
-    Workbench(chosen(Options())).show()
+    Workbench(chosen(None)).show()
 
 
 def _need_credential(profile: "Profile") -> None:

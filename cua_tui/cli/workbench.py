@@ -36,13 +36,12 @@ class Workbench:
     def resume(self, session_id: str) -> Opener:
         return _opener(session_id)
 
-    def fork(self, session_id: str, call_number: int) -> Opener:
+    def fork(self, session_id: str, number: int) -> Opener:
         session = Session.fold(self.read(session_id).events)
-        earlier = session.timeline[: session.timeline.index(session.calls[call_number - 1])]
-        options = Options.recorded(session.start.options)
-        options = replace(options, profile=replace(options.profile, conversation=None), rerun=None)
-        story = recap(earlier, "the operator went back to this step")
-        return _opener(options.first_event(session.start.task, story))
+        options = Options.recorded(session.start.options).branched()
+        story = recap(session, "the operator went back to this step", session.calls[number - 1])
+        start = options.first_event(session.start.task, story)
+        return _opener(replace(start, masks=tuple(session.masks)))
 
     def sessions(self) -> list[Summary]:
         from cua_tui.transcript import store

@@ -18,13 +18,33 @@ def receivers(
             window = target.window if target else None
         elif frame and action.points:
             window = frame.window_at(action.points[0])
-            # A menu takes the click and leaves the focus with the window that opened it.
-            if not action.only_looks and not (window and window.kind == "popup"):
+            if _takes_focus(action, window):
                 focus = window
         elif action.needs_focus:
             window = focus
         windows.append(window)
     return tuple(windows)
+
+
+def focus_left_by(record: CallRecord, focus: Window | None) -> Window | None:
+    """Where the actions that have run put the focus, which no frame has shown yet."""
+    for run in (run for entry in record.actions for run in entry.runs):
+        if run.target and run.may_have_acted and _takes_focus(run.action, run.target.window):
+            focus = run.target.window
+    return focus
+
+
+def _takes_focus(action: Action, window: Window | None) -> bool:
+    """A menu takes the click and leaves the focus with the window that opened it."""
+    return not action.only_looks and not (window and window.kind == "popup")
+
+
+def drop_window(action: Action, frame: Frame | None) -> Window | None:
+    """The window in which a drag ends, if it began in another."""
+    if not (frame and action.points):
+        return None
+    last = frame.window_at(action.points[-1])
+    return None if last == frame.window_at(action.points[0]) else last
 
 
 def refusal(

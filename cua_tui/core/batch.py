@@ -132,5 +132,5 @@ def _finish(entry: ActionRecord, event: ev.ActionFinished) -> None:
         return
     _void(entry)
     entry.doubt = "Another window got in the way, so the input was halted."
-    if isinstance(entry.action, Type) and event.typed:
-        entry.action = replace(entry.action, text=entry.action.text[event.typed :])
+    if isinstance(entry.action, Type) and event.sent:
+        entry.action = replace(entry.action, text=entry.action.text[event.sent :])

@@ -76,7 +76,7 @@ class ComputerTool(Tool):
         ruling = judge(Screenshot(), None, supervisor.rules)
         denied = [record.actions[index].action for index in record.indexes(State.DENIED)]
         withheld = ruling.effect == "deny" or Screenshot() in denied
-        if withheld or not (record.began or record.handed_back):
+        if withheld or not (record.may_have_acted or record.handed_back):
             return None
         frame = None
         if self._drive and self._drive.record is record and not record.handed_back:

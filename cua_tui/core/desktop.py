@@ -36,7 +36,8 @@ class Outcome:
     status: RunStatus = "done"
     detail: str = ""
     """How far it got and why, such as "typed 12 of 40 characters". It names no window."""
-    typed: int | None = None
+    sent: int | None = None
+    """As in ActionFinished."""
     mask: Mask | None = None
 
 

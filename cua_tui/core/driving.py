@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from cua_tui.core import events as ev
 from cua_tui.core.actions import SECRET_PLACEHOLDER, Screenshot, Type, is_concealed
-from cua_tui.core.aiming import may_receive, receivers, refusal
+from cua_tui.core.aiming import drop_window, focus_left_by, may_receive, receivers, refusal
 from cua_tui.core.desktop import Aim, Change, Desktop, Outcome
 from cua_tui.core.errors import CuaError
 from cua_tui.core.policy import runs_commands
@@ -36,7 +36,7 @@ class Drive:
         self.frame = self.record.seen if has_points else latest
         """The picture that approvals rest on: the model's, until a fresh one is shown."""
         self.before: Frame | None = None
-        self.focus = latest.focus if latest else None
+        self.focus = focus_left_by(self.record, latest.focus if latest else None)
         self.previews: dict[int, Frame] = {}
         self.taken: Frame | None = None
         """The preview of the screenshot action that ran last, if nothing has run since."""
@@ -60,7 +60,12 @@ class Drive:
         frame, warnings = self.frame, []
         if is_preview := action == Screenshot() and not self.record.indexes(State.APPROVED):
             frame = self.previews[index] = await self.supervisor.stop.race(self.desktop.capture())
-        if runs_commands(action, windows[index]):
+        refused = refusal(action, windows[index], self.frame, self.secrets)
+        if drop := drop_window(action, self.frame):
+            warnings.append(_drops_into(drop))
+            if self.review.judge(index, drop).effect == "deny":
+                refused = refused or "the operator's rules close the window where it would drop"
+        if runs_commands(action, windows[index]) or runs_commands(action, drop):
             warnings.append("This window runs commands as you.")
         if isinstance(action, Type) and action.secret_names:
             warnings.append(f"This types your secret {', '.join(action.secret_names)}.")
@@ -73,7 +78,7 @@ class Drive:
             windows=windows,
             warnings=tuple(warnings),
             alone=is_concealed(action),
-            refusal=refusal(action, windows[index], self.frame, self.secrets) or "",
+            refusal=refused or "",
         )
 
     def _aims(self, approved: list[int]) -> dict[int, Aim]:
@@ -91,10 +96,18 @@ class Drive:
             return True
         self.supervisor.driving = True
         patient = any(self.record.actions[index].by in ev.UNASKED for index in aims)
-        if change := await self.supervisor.stop.race(self._lasting_change(aims, patient)):
-            self.review.void(list(aims)[change.position], change.reason)
-            await self._look_again(keep_focus=True)
-        return change is None
+        race, unflagged = self.supervisor.stop.race, dict(aims)
+        if not (change := await race(self._lasting_change(aims, patient))):
+            return True
+        await self._look_again(keep_focus=True)
+        # The fresh frame replaces the old one, so this is the last chance to notice other changes.
+        while change:
+            index = list(unflagged)[change.position]
+            self.review.void(index, change.reason)
+            del unflagged[index]
+            rest = list(unflagged.values())
+            change = await race(self.desktop.prepare(rest, patient=patient)) if rest else None
+        return False
 
     async def _lasting_change(self, aims: dict[int, Aim], patient: bool) -> Change | None:
         """A window that has just got the focus back needs a moment to look as it did."""
@@ -141,6 +154,8 @@ class Drive:
             return now
         if moved and (is_concealed(aim.action) or runs_commands(aim.action, actual)):
             return now
+        if entry.by in ev.UNASKED and (drop := drop_window(aim.action, aim.frame)):
+            return _drops_into(drop)
         self.supervisor.lapse_grants([actual] if actual else [])
         effect = self.review.judge(index, actual).effect
         if entry.by == "grant" and effect != "allow":
@@ -158,12 +173,12 @@ class Drive:
         return Aim(Type(text=text), aim.frame, aim.window, conceal=True)
 
     async def _conclude(self, index: int, outcome: Outcome) -> None:
-        status, detail, typed = outcome.status, outcome.detail, outcome.typed
+        status, detail, sent = outcome.status, outcome.detail, outcome.sent
         if is_concealed(self.record.actions[index].action) and status != "done":
             # Counts would give its length away, and the rest cannot be offered without storing it.
             status = "failed" if status == "halted" else status
-            detail, typed = "only part of it may have been typed", None
-        self.review.finish(index, status=status, detail=detail, typed=typed, mask=outcome.mask)
+            detail, sent = "only part of it may have been typed", None
+        self.review.finish(index, status=status, detail=detail, sent=sent, mask=outcome.mask)
         if status == "stopped":
             self.supervisor.stop.set()
             self.supervisor.stop.check()
@@ -186,3 +201,7 @@ class Drive:
         wanted = (focus or self.focus) if keep_focus else None
         still_there = (window for window in fresh.windows if wanted and window.id == wanted.id)
         self.before, self.frame, self.focus = self.frame, fresh, next(still_there, fresh.focus)
+
+
+def _drops_into(window: Window) -> str:
+    return f"It drops into another window: {window.describe()}."

@@ -57,6 +57,8 @@ class SessionStarted(_Event):
     """What a resume needs to set the session up again. Never a credential."""
     recap: str = ""
     """For a fork, what the model is told of the session that it branches from."""
+    masks: tuple[Mask, ...] = ()
+    """For a fork, the private text that may still be on screen."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -199,8 +201,8 @@ class ActionFinished(_AboutAction):
     status: RunStatus = "done"
     detail: str = ""
     """How far it got, or what went wrong. The model reads this too."""
-    typed: int | None = None
-    """For typing that was cut short, how many characters went out."""
+    sent: int | None = None
+    """For input that was cut short, how many characters went out; 0 if nothing at all did."""
     output: Any = None
     """A command's `{stdout, stderr, outcome}`, or a function's result as text."""
     mask: Mask | None = None
@@ -239,6 +241,17 @@ class Looked(_Event):
 
     type: Literal["looked"] = "looked"
     frame: Frame
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlanApproved(_Event):
+    """The operator let a re-run go on by itself. Steps are named by their numbers."""
+
+    type: Literal["plan_approved"] = "plan_approved"
+    texts: dict[int, str] = field(default_factory=dict)
+    """What they edited each step to type."""
+    marks: dict[int, bool] = field(default_factory=dict)
+    """The steps that they marked or unmarked."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -289,7 +302,7 @@ Event = (
     | ResponseQueued | ResponseReceived | ResponseDiscarded | ThreadMoved | Compacted
     | CheckAcknowledged | CallRejected | ActionEdited | ActionApproved | ActionDenied
     | ActionSkipped | ApprovalsVoided | ActionStarted | ActionFinished
-    | BatchDropped | BatchCancelled | CallAnswered | Looked
+    | BatchDropped | BatchCancelled | CallAnswered | Looked | PlanApproved
     | GrantMade | GrantEnded | Paused | HandedBack | Unmasked | Noticed
 )  # fmt: skip
 

@@ -60,7 +60,7 @@ class Loop:
                 await self._wait_for_hand_back(session.pause)
             elif session.batch.unanswerable and not self._is_mid_call():
                 reason = "a safety check was not acknowledged"
-                story = recap(session.timeline, reason)
+                story = recap(session, reason)
                 supervisor.emit(ev.BatchCancelled(reason=reason, recap=story))
             elif record := session.batch.current:
                 await self._handle(record)
@@ -137,7 +137,8 @@ class Loop:
     async def _wait_for_hand_back(self, pause: ev.Paused) -> None:
         record = self.supervisor.session.batch.current
         text = f"Paused: {pause.reason}."
-        if record and record.call.kind == "computer_call" and (pause.by_hand or record.began):
+        looks = record and record.call.kind == "computer_call"
+        if record and looks and (pause.by_hand or record.may_have_acted):
             text += " Handing back sends the model a fresh screenshot."
         decision = await self.supervisor.ask(Prompt(kind="paused", choices=_GO_ON, text=text))
         self.supervisor.emit(ev.HandedBack(note=decision.text))

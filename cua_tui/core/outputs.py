@@ -19,7 +19,8 @@ BLANK_IMAGE_URL = (
 def output_for(record: CallRecord, frame: Frame | None = None) -> Item:
     call = record.call
     item: Item = {"type": f"{call.kind}_output", "call_id": call.id}
-    said = record.rejection or _result_text(record.actions[0])
+    rejected = record.rejection and not record.began
+    said = record.rejection if rejected else _result_text(record.actions[0])
     match call.kind:
         case "computer_call":
             url = IMAGE_SCHEME + frame.image if frame else BLANK_IMAGE_URL

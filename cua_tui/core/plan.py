@@ -1,8 +1,8 @@
 """One step of a re-run, as the operator is shown it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from cua_tui.core.actions import Action
+from cua_tui.core.actions import Action, Type
 from cua_tui.core.fields import Item
 from cua_tui.core.screen import Target
 
@@ -23,6 +23,12 @@ class PlanStep:
     """What it typed in the recording, if that has been changed."""
     substituted: tuple[tuple[int, int], ...] = ()
     """The spans of its text that `--set` put there."""
+
+    def retyped(self, text: str) -> "PlanStep":
+        recorded = self.recorded_text
+        if recorded is None and isinstance(self.action, Type):
+            recorded = self.action.text
+        return replace(self, action=Type(text=text), recorded_text=recorded, substituted=())
 
     def describe(self) -> str:
         return self.action.describe() if self.action else "By hand"

@@ -1,10 +1,10 @@
 """The entries of a session's timeline. Only `Session.apply` changes them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Literal
 
-from cua_tui.core.actions import Action
+from cua_tui.core.actions import Action, Type
 from cua_tui.core.calls import Call
 from cua_tui.core.events import ActionFinished, Decider
 from cua_tui.core.fields import Item
@@ -29,6 +29,14 @@ class Run:
     action: Action
     target: Target | None
     result: ActionFinished | None = None
+
+    @property
+    def sent(self) -> int | None:
+        return self.result.sent if self.result else None
+
+    @property
+    def may_have_acted(self) -> bool:
+        return self.sent != 0
 
 
 @dataclass(slots=True)
@@ -58,6 +66,15 @@ class ActionRecord:
     def result(self) -> ActionFinished | None:
         return self.runs[-1].result if self.runs else None
 
+    @property
+    def performed(self) -> Action | None:
+        """What went out, over all its runs. A run with no recorded end counts only as the last."""
+        runs = [r for r in self.runs if r.may_have_acted and (r.result or r is self.runs[-1])]
+        if not runs or not isinstance(last := runs[-1].action, Type):
+            return runs[-1].action if runs else None
+        parts = (run.action.text[: run.sent] for run in runs if isinstance(run.action, Type))
+        return replace(last, text="" if last.private else "".join(parts))
+
 
 @dataclass(slots=True, eq=False)
 class CallRecord:
@@ -84,6 +101,11 @@ class CallRecord:
     @property
     def began(self) -> bool:
         return any(action.runs for action in self.actions)
+
+    @property
+    def may_have_acted(self) -> bool:
+        """Unlike `began`, false if all that began was stopped before any input."""
+        return any(run.may_have_acted for action in self.actions for run in action.runs)
 
     @property
     def has_open_actions(self) -> bool:

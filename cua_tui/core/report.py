@@ -1,8 +1,10 @@
 """Telling the model, in plain text, what really happened. Window titles stay out of it."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from cua_tui.core.records import ActionRecord, CallRecord, Entry, Message, State
+from cua_tui.core.session import Session
 from cua_tui.core.text import clipped
 
 _RECAP_CHARACTERS = 20_000
@@ -16,8 +18,8 @@ def fate(entry: ActionRecord) -> str:
         return "may have run: the client was interrupted before it recorded the end"
     earlier = [run.result.detail for run in entry.runs if run.result and run.result.detail]
     details = f" ({'; '.join(earlier)})" if earlier else ""
-    if entry.runs and entry.edited:
-        details += f", edited by the operator to: {entry.runs[0].action.describe()}"
+    if entry.edited and (performed := entry.performed):
+        details += f", edited by the operator to: {performed.describe()}"
     match entry.state:
         case State.DONE:
             return f"ran{details}"
@@ -41,7 +43,7 @@ def _lines(record: CallRecord) -> list[str]:
 
 def note_for(record: CallRecord, remarks: Sequence[str] = ()) -> str:
     """What an output cannot say. It is empty when the call ran as proposed."""
-    if record.rejection:
+    if record.rejection and not record.began:
         lines = [f"It was rejected and none of it ran: {record.rejection}"]
     elif all(e.state == State.DONE and not e.edited and not e.doubt for e in record.actions):
         lines = []
@@ -51,10 +53,10 @@ def note_for(record: CallRecord, remarks: Sequence[str] = ()) -> str:
     return "\n".join([f"Report on call {record.call.id}:", *lines]) if lines else ""
 
 
-def recap(timeline: Sequence[Entry], reason: str) -> str:
+def recap(session: Session, reason: str, until: Entry | None = None) -> str:
     """The story so far, for a model that starts a new chain with no memory of it."""
-    requests, story = [], []
-    for entry in timeline:
+    requests, story = [], list(filter(None, [session.start.recap]))
+    for entry in takewhile(lambda entry: entry is not until, session.timeline):
         match entry:
             case Message(kind="operator"):
                 requests.append(f"- {entry.text}")

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from cua_tui.core import events as ev
-from cua_tui.core.actions import is_concealed
 from cua_tui.core.batch import Batch
 from cua_tui.core.calls import output_in, parse_call
 from cua_tui.core.fields import Item, text_of
 from cua_tui.core.grants import Grant
+from cua_tui.core.masks import masks_after
 from cua_tui.core.records import ActionRecord, CallRecord, Entry, Message, Notice, ServerCall
-from cua_tui.core.screen import Frame, Mask, Rect, Target, Window
+from cua_tui.core.screen import Frame, Mask
 from cua_tui.core.thread import Thread
 
 _BY_HAND = "The operator did a step by hand, so the screen may have changed. Look before you act."
@@ -46,7 +46,7 @@ class Session:
 
     def apply(self, event: ev.Event) -> None:
         """Raises CuaError for an event that does not fit, which only a damaged record holds."""
-        self._track_masks(event)
+        self.masks = masks_after(event, self.masks, self.batch)
         self.thread.apply(event)
         self.batch.apply(event)
         match event:
@@ -81,6 +81,8 @@ class Session:
                 self.grants = [grant for grant in self.grants if grant != event.grant]
                 text = f"Grant ended, {event.reason}: {event.grant.describe()}"
                 self.timeline.append(Notice(text))
+            case ev.PlanApproved():
+                self.timeline.append(Notice("Plan approved"))
             case ev.Paused():
                 self.pause = event
                 self.timeline.append(Notice(f"Paused: {event.reason}", "warning"))
@@ -128,15 +130,3 @@ class Session:
             self.timeline.append(Message("operator", note))
         if note:
             self.answered = self.awaits_message = False
-
-    def _track_masks(self, event: ev.Event) -> None:
-        match event:
-            case ev.ActionStarted(target=Target(window=Window() as window)):
-                # Until it finishes, nobody knows where the text went: a crash leaves it all masked.
-                if is_concealed(self.batch.action(event.call_id, event.index).action):
-                    whole = Rect(0, 0, window.rect.width, window.rect.height)
-                    self.masks.append(Mask(window, whole))
-            case ev.ActionFinished(mask=Mask() as mask):
-                self.masks[-1:] = [mask]
-            case ev.Unmasked():
-                self.masks = []

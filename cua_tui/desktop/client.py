@@ -75,7 +75,7 @@ class RealDesktop:
 
     async def perform(self, aim: Aim | None, stop: Stop) -> Outcome:
         if stop.is_set():
-            return Outcome("stopped", "nothing was sent")
+            return Outcome("stopped", "nothing was sent", sent=0)
         number, reply = self._link.expect()
         self._link.send(Request(number, "perform", (aim,)))
         stopped = asyncio.create_task(stop.wait())

@@ -5,6 +5,8 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from cua_tui.core.actions import Action
+from cua_tui.core.masks import stretched
 from cua_tui.core.screen import Mask, Rect, Window
 
 HIDDEN = "[private]"
@@ -59,17 +61,11 @@ class Concealment:
         self._covers[mask] = _Cover(rect, {_gist(before.title), _gist(window.title)})
         return mask
 
-    def input_follows(self) -> None:
-        """A title that changes after this was not changed by the private text."""
-        self._fresh = None
-
-    def scrolled(self, window: Window, *, across: bool, down: bool) -> None:
-        """The text may now be anywhere along the way that it scrolled."""
+    def input_follows(self, action: Action, window: Window | None) -> None:
+        self._fresh = None  # A title that changes after this was not changed by the private text.
         for mask, cover in self._covers.items():
-            if mask.window.id == window.id and across:
-                cover.rect = cover.rect._replace(left=0, width=window.rect.width)
-            if mask.window.id == window.id and down:
-                cover.rect = cover.rect._replace(top=0, height=window.rect.height)
+            if window and mask.window.id == window.id:
+                cover.rect = stretched(cover.rect, action, window)
 
     def scrub(self, window: Window) -> Window:
         title = self._pattern.sub(HIDDEN, window.title) if self._pattern else window.title

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from cua_tui.core.actions import Scroll, Type
+from cua_tui.core.actions import Type
 from cua_tui.core.desktop import Aim, Change, Outcome
 from cua_tui.core.errors import CuaError
 from cua_tui.core.events import Noticed
@@ -106,7 +106,6 @@ class Engine:
         return target, self._camera.crops(aim)
 
     def perform(self, aim: Aim | None) -> Outcome:
-        concealment = self.view.concealment
         try:
             self._begin()
             if aim is None:
@@ -114,13 +113,12 @@ class Engine:
                 return Outcome()
             self._camera.before_input(aim)
         except Cancelled:
-            return Outcome("stopped", "it had not begun" if aim else "the wait was cut short")
+            if aim is None:
+                return Outcome("stopped", "the wait was cut short")
+            return Outcome("stopped", "it had not begun", sent=0)
         action = aim.action
         self._just_prepared &= action.only_looks
-        concealment.input_follows()
-        if isinstance(action, Scroll) and aim.window:
-            across, down = bool(action.scroll_x), bool(action.scroll_y)
-            concealment.scrolled(aim.window, across=across, down=down)
+        self.view.concealment.input_follows(action, aim.window)
         if aim.conceal and isinstance(action, Type):
             return self._type_privately(aim, action)
         return self._send(aim)

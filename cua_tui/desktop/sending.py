@@ -113,12 +113,14 @@ class Sending:
         return may_receive(actual, aim.window, aim.frame)
 
     def _ended(self, status: RunStatus, why: str) -> Outcome:
-        action, typed = self._aim.action, None
-        progress = "nothing was pressed"
+        action = self._aim.action
+        sent: int | None = None
         if self._aim.conceal or isinstance(action, DoubleClick | Scroll):
             progress = "only part of it may have been sent"
         elif isinstance(action, Type):
-            progress, typed = f"typed {self.sent} of {len(action.text)} characters", self.sent
+            progress, sent = f"typed {self.sent} of {len(action.text)} characters", self.sent
         elif isinstance(action, Drag) and self.sent:
             progress = f"let go after {self.sent} of {len(action.path)} points"
-        return Outcome(status, "; ".join(filter(None, (progress, why))), typed)
+        else:
+            progress, sent = "nothing was pressed", 0
+        return Outcome(status, "; ".join(filter(None, (progress, why))), sent)

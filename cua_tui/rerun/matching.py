@@ -40,8 +40,8 @@ class Matcher:
             return Match(frame, action)
         recorded = target.window
         windows: list[Window | None] = [*_candidates(frame, recorded)] if recorded else [None]
-        guess = Match(frame, _placed(action, target, frame), "Its window is not open.")
-        for window in reversed(windows):  # The likeliest comes last, so it is the guess that stays.
+        misses = []
+        for window in windows:
             shifted = _following(target, window)
             placed = _placed(action, shifted, frame)
             difference = self._window_difference(placed, recorded, window, frame)
@@ -51,10 +51,11 @@ class Matcher:
                 expected += [*shifted.popups, *(w.rect for w in popups if w is not window)]
             if not difference and not await self._looks_same(action, shifted, expected):
                 difference = "Its target looks different from the recording."
-            guess = Match(frame, placed, difference)
             if not difference:
-                break
-        return guess
+                return Match(frame, placed)
+            misses.append(Match(frame, placed, difference))
+        closed = Match(frame, _placed(action, target, frame), "Its window is not open.")
+        return next(iter(misses), closed)
 
     def note_retyping(self, old: str, new: str, before: Frame, after: Frame) -> None:
         """Expect the line that `new` was typed on, and titles that repeat it, to differ."""
@@ -112,7 +113,10 @@ class Matcher:
 def _candidates(frame: Frame, recorded: Window) -> list[Window]:
     """The application's windows of that kind, the likeliest first."""
     alike = [w for w in frame.windows if (w.app, w.kind) == (recorded.app, recorded.kind)]
-    return sorted((w for w in alike if not w.guard), key=lambda w: w.title != recorded.title)
+    return sorted(
+        (w for w in alike if not w.guard),
+        key=lambda w: (w.title != recorded.title, w.id != recorded.id, w.rect != recorded.rect),
+    )
 
 
 def _following(target: Target, window: Window | None) -> Target:

@@ -15,6 +15,8 @@ from cua_tui.core.screen import Target
 from cua_tui.core.session import Session
 from cua_tui.core.text import quoted
 
+_UNFINISHED = "it did not finish in the recording"
+
 
 def plan_of(recording: Recording, *, auto: bool, changes: Mapping[str, str]) -> list[PlanStep]:
     if auto and recording.id is None:
@@ -34,35 +36,34 @@ def _steps_in(session: Session) -> list[PlanStep]:
     ]
     if not inputs:
         raise CuaError("No input ran in that transcript, so there is nothing to run again.")
-    # The last input is usually Submit.
-    steps[inputs[-1]] = replace(steps[inputs[-1]], marked=True)
+    # The last input that finished is usually Submit.
+    last = max(inputs, key=lambda place: (steps[place].must_ask != _UNFINISHED, place))
+    steps[last] = replace(steps[last], marked=True)
     return [replace(step, number=number) for number, step in enumerate(steps, 1)]
 
 
 def _steps_of(record: CallRecord) -> Iterator[PlanStep]:
     checks = tuple(check.wire for check in record.call.checks)
     for entry in record.actions:
-        if not entry.runs or entry.action == Screenshot():
+        if (action := entry.performed) is None or action in (Screenshot(), Type(text="")):
             continue
-        action, target = entry.runs[0].action, entry.runs[0].target
+        # Typing that went on after a halt starts where its first part did.
+        runs = [run for run in entry.runs if run.may_have_acted]
+        target = runs[0 if isinstance(action, Type) else -1].target
         if target is None and action.is_input and record.seen:  # Imported: only the scale is known.
             target = Target(window=None, area=record.seen.area, size=record.seen.size)
-        counts = [run.result.typed for run in entry.runs if run.result]
-        if isinstance(action, Type) and entry.state != State.DONE and counts and None not in counts:
-            action = replace(action, text=action.text[: sum(filter(None, counts))])
-        if action != Type(text=""):
-            reason = _must_ask(entry, record, target)
-            yield PlanStep(number=0, action=action, target=target, checks=checks, must_ask=reason)
-            checks = ()
+        reason = _must_ask(entry, record, target)
+        yield PlanStep(number=0, action=action, target=target, checks=checks, must_ask=reason)
+        checks = ()
 
 
 def _must_ask(entry: ActionRecord, record: CallRecord, target: Target | None) -> str:
     reasons = {
+        _UNFINISHED: entry.state != State.DONE,
         "it had a safety check": bool(record.call.checks),
         "it types private text": is_concealed(entry.action),
         "it runs commands": isinstance(entry.action, Command | Function)
         or runs_commands(entry.action, target.window if target else None),
-        "it did not finish in the recording": entry.state != State.DONE,
     }
     return next((reason for reason, applies in reasons.items() if applies), "")
 

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import uuid4
 
 from cua_tui.core import events as ev
@@ -23,7 +23,7 @@ from cua_tui.core.thread import Thread
 from cua_tui.rerun.matching import Match, Matcher
 
 PATIENCE_SECONDS = 10.0
-HANDED_OVER = "the operator handed the rest of a recorded run to the model"
+_HANDED_OVER = "the operator handed the rest of a recorded run to the model"
 _POLL_SECONDS = 0.15
 
 
@@ -39,6 +39,7 @@ class Player:
     plan_approved: bool = False
     difference: str = ""
     """How the screen differed from the recording when the current step was aimed."""
+    _declined: bool = False
     _passed: int = 0
     _model: Model | None = None
 
@@ -47,17 +48,27 @@ class Player:
         return self.steps[int(rest.partition("_")[0]) - 1] if kind == "step" else None
 
     def hear(self, event: object) -> None:
-        if isinstance(event, ev.Paused) and not event.reason.startswith("do step"):
-            self.plan_approved = False
+        """Follow the session, from its first event if it is resumed."""
+        match event:
+            case ev.PlanApproved():
+                self.steps = [_revised(step, event) for step in self.steps]
+                self.plan_approved = True
+            case ev.Paused() if not event.reason.startswith("do step"):
+                self.plan_approved = False
+            case ev.SessionResumed():
+                self.plan_approved = self._declined = False
+            case ev.ActionDenied(by="operator"):
+                self._declined = True
+            case ev.BatchCancelled() if event.reason == _HANDED_OVER:
+                self.handed_over = True
 
     def hand_over(self) -> None:
         session, emit = self.supervisor.session, self.supervisor.emit
         rest = [clipped(step.describe(), 200) for step in self._remaining(session)]
-        story = recap(session.timeline, HANDED_OVER)
+        story = recap(session, _HANDED_OVER)
         if rest:
             story += "\nThe recording went on like this, on a screen that may differ:\n"
-        emit(ev.BatchCancelled(reason=HANDED_OVER, recap=story + "\n".join(rest[:100])))
-        self.handed_over = True
+        emit(ev.BatchCancelled(reason=_HANDED_OVER, recap=story + "\n".join(rest[:100])))
         if session.awaits_message:
             emit(ev.OperatorSaid(text="Finish the task from here."))
 
@@ -100,15 +111,11 @@ class Player:
         """None if the operator has changed what comes next."""
         if not (remaining := self._remaining(session)):
             return _final_answer(f"The re-run went through all {len(self.steps)} steps.")
-        step, last = remaining[0], session.calls[-1] if session.calls else None
-        again = last if last and self.step_of(last) is step and not last.resumed else None
-        if again and (again.actions[0].state, again.actions[0].by) == (State.DENIED, "operator"):
+        if self._declined:
             raise Quit
-        if (
-            again
-            and (why := again.rejection or _denial(again))
-            and not await self._retry(step, why)
-        ):
+        step, last = remaining[0], session.calls[-1] if session.calls else None
+        why = _obstacle(last) if last and self.step_of(last) is step else ""
+        if why and not await self._retry(step, why):
             return None
         if self.auto and not self.plan_approved:
             await self._approve_plan(remaining)
@@ -118,6 +125,7 @@ class Player:
             reason = f"do step {step.number} by hand" + (f": {step.note}" if step.note else "")
             self.supervisor.stop.set(reason, by_hand=True)
             raise Stopped
+        self.supervisor.driving |= self.plan_approved
         match = await self._await_target(step.action, step)
         self.difference = match.difference
         self.supervisor.emit(ev.Looked(frame=match.frame))
@@ -140,8 +148,13 @@ class Player:
         decision = await self.supervisor.ask(
             Prompt(kind="plan", choices=choices, plan=tuple(remaining))
         )
-        self.steps[-len(remaining) :] = decision.plan or remaining
-        self.plan_approved = self.supervisor.driving = True
+        texts, marks = {}, {}
+        for old, new in zip(remaining, decision.plan or remaining, strict=True):
+            if isinstance(new.action, Type) and new.action != old.action:
+                texts[old.number] = new.action.text
+            if new.marked != old.marked:
+                marks[old.number] = new.marked
+        self.supervisor.emit(ev.PlanApproved(texts=texts, marks=marks))
 
     async def _await_target(self, action: Action, step: PlanStep) -> Match:
         """Wait until the target matches twice running, so that the frame between shows it."""
@@ -163,9 +176,16 @@ class Player:
             await asyncio.sleep(0 if matched else _POLL_SECONDS)
 
 
-def _denial(record: CallRecord) -> str:
+def _revised(step: PlanStep, approval: ev.PlanApproved) -> PlanStep:
+    if step.number in approval.texts:
+        step = step.retyped(approval.texts[step.number])
+    return replace(step, marked=approval.marks.get(step.number, step.marked))
+
+
+def _obstacle(record: CallRecord) -> str:
     entry = record.actions[0]
-    return entry.reason if entry.state == State.DENIED else ""
+    closed = entry.state == State.DENIED and entry.by != "operator"
+    return record.rejection or (entry.reason if closed else "")
 
 
 def _has_message_for_model(session: Session) -> bool:

@@ -12,6 +12,9 @@ from cua_tui.core.review import Review
 from cua_tui.core.tool import Answer, Tool
 from cua_tui.rerun.player import Player
 
+_INTERRUPTED = "This step was interrupted; part of it may be done."
+_NOT_RUN = "This step did not run when it last came up."
+
 
 @dataclass
 class PlannedTool(Tool):
@@ -48,7 +51,7 @@ class PlannedTool(Tool):
         ruling = review.judge(0, window)
         routine = ruling.effect == "allow" or ruling.by == "operator"
         if earlier and player.step_of(earlier[0]) is step:
-            review.void(0, "This step was interrupted; part of it may be done.")
+            review.void(0, _INTERRUPTED if earlier[0].may_have_acted else _NOT_RUN)
         elif player.difference:
             review.void(0, player.difference)
         elif step.must_ask or (step.marked and player.auto):

@@ -34,10 +34,8 @@ class PlanDraft:
         self.steps[self.cursor] = replace(self.step, marked=not self.step.marked)
 
     def edit(self, action: Action) -> None:
-        if self.typing and action != self.typing:
-            recorded = self.step.recorded_text or self.typing.text
-            changes = replace(self.step, action=action, recorded_text=recorded, substituted=())
-            self.steps[self.cursor] = changes
+        if self.typing and isinstance(action, Type) and action != self.typing:
+            self.steps[self.cursor] = self.step.retyped(action.text)
 
     def question(self) -> str:
         unasked = sum(not (step.marked or step.must_ask) for step in self.steps)

@@ -35,8 +35,8 @@ class Services(Protocol):
 
     def resume(self, session_id: str) -> Opener: ...
 
-    def fork(self, session_id: str, call_number: int) -> Opener:
-        """A new session that knows what happened before that call, and awaits a message."""
+    def fork(self, session_id: str, number: int) -> Opener:
+        """A new session that knows what happened before that call, and takes up the task again."""
 
     def sessions(self) -> list[Summary]:
         """Newest first."""

@@ -1,11 +1,16 @@
 """Shared openings for the loop's tests."""
 
+from cua_tui.core.desktop import Outcome
 from cua_tui.core.outputs import BLANK_IMAGE_URL
-from cua_tui.core.prompts import Choice
+from cua_tui.core.prompts import Choice, Decision
+from cua_tui.core.recording import Recording
+from cua_tui.rerun.planning import plan_of
 from tests.support.fakes import Rig, ScriptedModel, ScriptedOperator
 from tests.support.wire import SCREENSHOT, computer
 
 Y, B, N, ACK, G = Choice.APPROVE, Choice.APPROVE_REST, Choice.DENY, Choice.ACKNOWLEDGE, Choice.GRANT
+PRIVATE = Decision(Choice.EDIT, private_text="hunter2")
+NOTHING_PRESSED = Outcome("halted", "nothing was pressed", sent=0)
 
 
 def after_a_look(turns, answers, **options):
@@ -31,3 +36,8 @@ def told(rig, request=-1):
 def real_images(rig, request=-1):
     outputs = [i for i in rig.model.requests[request] if i["type"] == "computer_call_output"]
     return [output["output"]["image_url"] != BLANK_IMAGE_URL for output in outputs]
+
+
+def planned(rig):
+    recording = Recording("id", rig.events, rig.images)
+    return plan_of(recording, auto=True, changes={})

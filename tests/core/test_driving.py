@@ -62,7 +62,7 @@ async def test_any_other_window_halts_the_call(thief):
 
 async def test_halted_typing_offers_only_the_rest_and_to_the_same_window():
     rig = after_a_look([computer(type_text("hello world"))], [Y, Y])
-    rig.desktop.outcomes = [opens(rig, CHAT, Outcome("halted", "typed 6 of 11", typed=6))]
+    rig.desktop.outcomes = [opens(rig, CHAT, Outcome("halted", "typed 6 of 11", sent=6))]
     await rig.run()
     assert [(aim.action.text, aim.window) for aim in rig.desktop.performed] == [
         ("hello world", APP),
@@ -86,7 +86,7 @@ async def test_after_a_stop_nothing_is_captured_or_sent_until_the_operator_goes_
         return Choice.GO_ON
 
     rig = after_a_look([computer(type_text("hello"), keypress("ENTER"))], [B, paused])
-    rig.desktop.outcomes = [Outcome("stopped", "typed 2 of 5 characters", typed=2)]
+    rig.desktop.outcomes = [Outcome("stopped", "typed 2 of 5 characters", sent=2)]
     await rig.run()
     assert (len(ran(rig)), real_images(rig)) == (1, [True])
     assert "was stopped by the operator (typed 2 of 5 characters)" in told(rig)

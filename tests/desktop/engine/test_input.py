@@ -77,7 +77,7 @@ def test_a_stop_is_prompt_and_leaves_nothing_held(desk, action, deed):
     desk.clock.after(0.2, lambda: deed(desk))
     outcome = desk.do(action)
     assert outcome.status == "stopped" and desk.clock.now - start < 0.3 and not desk.held
-    assert outcome.typed == (len(desk.typed[APP.id]) if action is TEXT else None)
+    assert outcome.sent == (len(desk.typed[APP.id]) if action is TEXT else None)
 
 
 def test_esc_is_reported_from_any_window(desk):

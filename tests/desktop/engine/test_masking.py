@@ -124,8 +124,9 @@ def test_a_mask_outlasts_titles_that_the_typing_caused(typed):
         assert masks(typed) == expected
 
 
-def test_a_mask_grows_when_the_text_may_have_moved(typed):
-    typed.do(Scroll(x=500, y=500, scroll_y=100))
+@pytest.mark.parametrize("how", [Scroll(x=500, y=500, scroll_y=100), Keypress(keys=("pagedown",))])
+def test_a_mask_grows_when_the_text_may_have_moved(typed, how):
+    typed.do(how)
     assert masks(typed) == (Rect(100, 0, 300, 800),)
     typed.change(APP, rect=(resized := Rect(0, 0, 700, 800)))
     assert resized in masks(typed)
@@ -135,7 +136,7 @@ def test_the_whole_window_is_masked_when_nobody_knows_where_the_text_went(desk):
     desk.start().camera.area_typed_in = FIELD
     desk.clock.after(0.01, lambda: desk.tap("escape"))
     outcome = desk.do(SECRET, conceal=True)
-    assert (outcome.typed, outcome.mask.rect, masks(desk)) == (None, APP.rect, (APP.rect,))
+    assert (outcome.sent, outcome.mask.rect, masks(desk)) == (None, APP.rect, (APP.rect,))
 
 
 def test_the_text_is_scrubbed_from_every_title_even_after_a_resume(desk):

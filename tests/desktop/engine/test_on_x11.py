@@ -253,10 +253,8 @@ async def test_the_operator_stops_typing(x, notes, hands):
         x.xdotool(*hands.split())
         await live.prompt("paused")
         assert entry.result.status == "stopped"
-        assert 0 < entry.result.typed < len(LONG_TEXT)
-        await until(
-            lambda: notes.read_text().replace("\x1b", "") == LONG_TEXT[: entry.result.typed]
-        )
+        assert 0 < entry.result.sent < len(LONG_TEXT)
+        await until(lambda: notes.read_text().replace("\x1b", "") == LONG_TEXT[: entry.result.sent])
         assert not held(x)
 
 
@@ -266,7 +264,7 @@ async def test_a_pop_up_that_steals_the_focus_halts_typing(x, notes):
         x.launch("zenity", "--entry", "--title=Chat")
         prompt = await live.prompt()
         assert entry.result.status == "halted"
-        assert entry.action.text == LONG_TEXT[entry.result.typed :]
+        assert entry.action.text == LONG_TEXT[entry.result.sent :]
         assert prompt.situation.frame.focus.title == "Chat"
         assert prompt.situation.window(0).app == "Notes"
 

@@ -113,8 +113,8 @@ async def test_the_operator_stops_typing(app, terminal, operator, hand):
             operator.move(app.point(300, 250))
         await live.prompt("paused")
         result = live.session.calls[-1].actions[0].result
-        assert result.status == "stopped" and result.typed < len(LONG_TEXT)
-        app.await_text(LONG_TEXT[: result.typed])
+        assert result.status == "stopped" and result.sent < len(LONG_TEXT)
+        app.await_text(LONG_TEXT[: result.sent])
 
 
 async def test_a_window_that_steals_the_focus_halts_typing(app, other):

@@ -1,0 +1,134 @@
+"""An approval covers one picture and one window."""
+
+from dataclasses import replace
+from io import BytesIO
+
+import pytest
+from PIL import Image
+
+from cua_tui.core.desktop import Change
+from cua_tui.core.policy import Rule
+from cua_tui.core.screen import Rect, Window
+from tests.core.scripts import (
+    PRIVATE,
+    B,
+    G,
+    N,
+    Y,
+    after_a_look,
+    ran,
+)
+from tests.support.fakes import APP, Rig, ScriptedModel, ScriptedOperator
+from tests.support.wire import click, computer, type_text
+
+OTHER = Window(id=3, app="Chat", title="Hi", rect=Rect(500, 0, 100, 450), pid=30)
+DIALOG = replace(APP, id=9, title="Save as", kind="dialog", rect=Rect(100, 100, 200, 200))
+
+
+def focus(rig, window):
+    rig.desktop.windows = [window, *(w for w in rig.desktop.windows if w.id != window.id)]
+    rig.desktop.focus = window
+
+
+def compare_pixels(rig):
+    """Make `prepare` compare the pixel under each point with its frame, as the camera does."""
+
+    async def prepare(aims, *, patient):
+        for position, aim in enumerate(aims):
+            then = Image.open(BytesIO(rig.images[aim.frame.image]))
+            if any(then.getpixel(p) != rig.desktop.picture.getpixel(p) for p in aim.action.points):
+                return Change(position, "The screen has changed around the target.")
+        return None
+
+    rig.desktop.prepare = prepare
+
+
+async def test_an_approval_is_never_moved_to_a_picture_that_it_was_not_checked_against():
+    def approve_as_the_first_target_changes(prompt):
+        rig.desktop.picture.putpixel((1, 1), (0, 0, 0))
+        real = rig.desktop.prepare
+
+        async def as_the_engine_answers(aims, *, patient):
+            # It reports a changed window before it looks at any pixel.
+            rig.desktop.prepare = real
+            return Change(1, "The target is now in Chat.")
+
+        rig.desktop.prepare = as_the_engine_answers
+        return B
+
+    calls = [computer(click(1, 1), click(200, 200))]
+    rig = after_a_look(calls, [approve_as_the_first_target_changes, N])
+    compare_pixels(rig)
+    assert ran(await rig.run()) == []
+
+
+async def test_every_changed_target_is_flagged_not_only_the_first():
+    def approve_as_both_change(prompt):
+        for point in ((1, 1), (200, 200)):
+            rig.desktop.picture.putpixel(point, (0, 0, 0))
+        return B
+
+    rig = after_a_look([computer(click(1, 1), click(200, 200))], [approve_as_both_change, B])
+    compare_pixels(rig)
+    assert "Click (200, 200)" not in ran(await rig.run())
+
+
+@pytest.mark.parametrize("guard", ["grant", "deny rule", "terminal"])
+async def test_a_drag_is_judged_where_it_drops_too(guard):
+    def drag(x):
+        return computer({"type": "drag", "path": [{"x": 1, "y": 1}, {"x": x, "y": 1}]})
+
+    rules = [Rule(effect="deny", window="Chat")] if guard == "deny rule" else []
+    rig = after_a_look([drag(20), drag(550)], [G], rules=rules)
+    rig.desktop.windows.append(replace(OTHER, app="XTerm") if guard == "terminal" else OTHER)
+    assert ran(await rig.run()) == ["Drag (1, 1) → (20, 1)"]
+
+
+async def test_after_a_resume_keys_go_where_the_call_s_own_click_put_the_focus():
+    call = computer(click(550, 1), type_text("hello"))
+    first = after_a_look([call], [Y], stepping=True)
+    first.desktop.windows.append(OTHER)
+    await first.run()
+    assert first.operator.prompts[-1].situation.window(1) == OTHER
+    rig = Rig(ScriptedModel(), ScriptedOperator(Y, Y), events=first.events, images=first.images)
+    rig.desktop.windows.append(OTHER)
+    rig.desktop.focus = OTHER
+    rig.desktop.changes.append(Change(0, "The focus has moved to Chat."))  # As the engine says.
+    await rig.run()
+    assert [prompt.situation.window(1) for prompt in rig.operator.prompts[:2]] == [OTHER] * 2
+
+
+async def test_keys_do_not_follow_a_dialog_that_was_open_already():
+    rig = after_a_look([computer(click(1, 1), type_text("a"))], [B])
+    rig.desktop.windows.insert(0, DIALOG)
+    rig.desktop.outcomes.append(lambda: focus(rig, DIALOG))
+    assert ran(await rig.run()) == ["Click (1, 1)"]
+
+
+async def test_private_text_follows_no_dialog():
+    rig = after_a_look([computer(click(1, 1), type_text("?"))], [Y, PRIVATE, Y])
+    rig.desktop.outcomes.append(lambda: focus(rig, DIALOG))
+    assert ran(await rig.run()) == ["Click (1, 1)"]
+
+
+async def test_a_call_s_first_action_follows_no_dialog():
+    def approve(prompt):
+        focus(rig, DIALOG)
+        return Y
+
+    rig = after_a_look([computer(type_text("a"))], [approve])
+    assert ran(await rig.run()) == []
+
+
+async def test_a_secret_s_window_must_still_match_when_it_is_typed():
+    class Secrets:
+        def window_pattern(self, name):
+            return "Tickets"
+
+        async def value(self, name):
+            return "hunter2"
+
+    call = computer(click(1, 1), type_text("{{secret:pin}}"))
+    rig = after_a_look([call], [Y, Y], secrets=Secrets())
+    rig.desktop.outcomes.append(lambda: focus(rig, replace(APP, title="Another site")))
+    assert ran(await rig.run()) == ["Click (1, 1)"]
