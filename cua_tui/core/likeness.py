@@ -22,6 +22,8 @@ _ROW_HEIGHT = 28
 
 _CARET_AND_CLOCK_SHARE = 0.0005
 _NOISE = 20
+_FAINTEST_CHANGE = 4
+_MOST_PIXELS_IN_AN_OUTLINE = 6000
 _FAINT_EDGE = 64
 _REACH = 3
 _RECOLOURED = 12
@@ -63,10 +65,16 @@ def same_target(before: Image.Image, after: Image.Image, point: Point | None) ->
     left, top = max(box[0] - room, 0), max(box[1] - room, 0)
     box = left, top, min(box[2] + room, old.width), min(box[3] + room, old.height)
     old, new = old.crop(box), new.crop(box)
-    differing = _differing_edges(old, new)
-    pixels = {divmod(n, old.width)[::-1] for n, on in enumerate(differing.tobytes()) if on}
-    centre = point and Point(point.x - left, point.y - top)
-    return _only_decoration(list(_blots(pixels, centre)), ImageChops.difference(old, new))
+    centre, difference = (
+        point and Point(point.x - left, point.y - top),
+        ImageChops.difference(old, new),
+    )
+    if _only_decoration(list(_blots(_differing_edges(old, new), centre)), difference):
+        return True
+    # Writing that touches a caret or an outline breaks up its edges, but leaves its pixels whole.
+    changed = difference.point(lambda level: level > _FAINTEST_CHANGE)
+    thin = changed.histogram()[1] <= _MOST_PIXELS_IN_AN_OUTLINE
+    return thin and _only_decoration(list(_blots(changed, centre)), difference)
 
 
 def _is_veiled(old: Image.Image, new: Image.Image) -> bool:
@@ -120,8 +128,9 @@ def _shifted(image: Image.Image, right: int, down: int) -> Image.Image:
     return moved
 
 
-def _blots(pixels: Pixels, point: Point | None) -> Iterator[Pixels]:
+def _blots(stencil: Image.Image, point: Point | None) -> Iterator[Pixels]:
     """The groups of touching pixels that reach the part of the crop that counts."""
+    pixels = {divmod(n, stencil.width)[::-1] for n, on in enumerate(stencil.tobytes()) if on}
     for start in sorted(pixels):
         if start not in pixels or (point and not _counts(start, point)):
             continue

@@ -99,3 +99,14 @@ def test_screens_are_the_same_but_for_a_caret():
 
     assert same_screen(png(crop()), png(crop(line=(462, 39, 462, 56))))
     assert not same_screen(png(crop()), png(crop("Paid")))
+
+
+def test_an_outline_that_darkens_is_no_change_where_writing_touches_it():
+    def field(level):
+        image = Image.new("L", SURROUNDINGS, 255)
+        pen = ImageDraw.Draw(image)
+        pen.rectangle((200, 38, 430, 58), outline=level)
+        pen.text((200, 19), "Project", 0, FONT)
+        return image
+
+    assert same(field(118), field(79))
