@@ -3,7 +3,7 @@
 import dataclasses
 import difflib
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, get_args, get_origin, get_type_hints
 
@@ -36,6 +36,15 @@ class Config:
         return self.profiles[name]
 
 
+_PLACES = {
+    "above the first table": Config,
+    "under [profiles.default] or another [profiles.NAME]": Profile,
+    "under [desktop]": DesktopSettings,
+    "under [shell]": ShellSettings,
+    "under [[rules]]": Rule,
+}
+
+
 def load() -> Config:
     path = paths.config_file()
     try:
@@ -54,13 +63,7 @@ def _parse(table: dict[str, Any]) -> Config:
     try:
         config = TypeAdapter(Config).validate_python(table, extra="forbid")
     except ValidationError as error:
-        problem = error.errors()[0]
-        where = ".".join(map(str, problem["loc"]))
-        if problem["type"] == "unexpected_keyword_argument":
-            *parents, key = problem["loc"]
-            hint = _nearest(str(key), _keys_under(parents))
-            raise CuaError(f"{where} is not a setting; {hint}") from None
-        raise CuaError(f"{where}: {problem['msg']}.") from None
+        raise CuaError(_explained(error.errors()[0])) from None
     for rule in config.rules:
         # A misspelt action would make a deny rule silently match nothing.
         for action in rule.actions:
@@ -69,16 +72,43 @@ def _parse(table: dict[str, Any]) -> Config:
     return config
 
 
-def _keys_under(parents: Sequence[str | int]) -> list[str]:
+def _explained(problem: Mapping[str, Any]) -> str:
+    """In the words of TOML, where pydantic would use Python's."""
+    *parents, key = problem["loc"]
+    where = ".".join(map(str, problem["loc"]))
+    match problem["type"]:
+        case "unexpected_keyword_argument":
+            for place, kind in _PLACES.items():
+                if key in _keys(kind):
+                    return f"{where} is in the wrong place; put {key} {place}."
+            return f"{where} is not a setting; {_nearest(key, _keys(_kind_at(parents)))}"
+        case "missing":
+            return f"{where} is missing."
+        case "tuple_type" if key == "rules":
+            return "rules is a list; start each rule with [[rules]]."
+        case "tuple_type":
+            return f'{where} is a list; write it as {key} = ["one", "another"].'
+        case "dataclass_type" | "dict_type":
+            place = next(place for place in _PLACES if f"[{problem['loc'][0]}" in place)
+            return f"{where} cannot be set like this; put its settings {place}."
+    return f"{where}: {problem['msg']}."
+
+
+def _kind_at(steps: Sequence[str | int]) -> Any:
     kind: Any = Config
-    for step in parents:
+    for step in steps:
         if dataclasses.is_dataclass(kind):
             kind = get_type_hints(kind)[str(step)]
         else:
             kind = get_args(kind)[get_origin(kind) is dict]
+    return kind
+
+
+def _keys(kind: Any) -> list[str]:
     return [known.name for known in dataclasses.fields(kind)]
 
 
 def _nearest(word: str, known: Sequence[str]) -> str:
-    nearest = difflib.get_close_matches(word, known, n=1, cutoff=0)
-    return f"the nearest is {nearest[0]}." if nearest else "add it first."
+    if nearest := difflib.get_close_matches(word.lower(), known, n=1):
+        return f"the nearest is {nearest[0]}."
+    return f"choose from {', '.join(known)}." if known else "add it first."

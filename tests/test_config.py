@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from click.testing import CliRunner
 
@@ -41,12 +43,22 @@ def test_flags_override_the_chosen_profile(write, how):
         ("[[rules]]\neffect = 'deny'\nactions = ['clik']", "the nearest is click"),
         ("[[rules]]\neffect = 'never'", "rules.0.effect: Input should be 'allow', 'ask' or"),
         ("[desktop]\nmonitr = 2", "the nearest is monitor"),
+        ("model = 'x'", "model is in the wrong place; put model under [profiles.default]"),
+        ("[desktop]\nhold_images = true", "put hold_images above the first table"),
+        ("[profiles]\nmodel = 'x'", "put its settings under [profiles.default]"),
+        ("shell = 'local'", "shell cannot be set like this; put its settings under [shell]"),
+        ("rules = ['deny']", "put its settings under [[rules]]"),
+        ("[profiles.a]\napi_key = 'x'", "api_key is not a setting; choose from provider, base"),
+        ("[profiles.a]\nMODEL = 'x'", "the nearest is model"),
+        ("[rules]\neffect = 'deny'", "start each rule with [[rules]]"),
+        ("[[rules]]\nwindow = 'x'", "rules.0.effect is missing"),
+        ("[desktop]\nprivate_windows = 'Signal'", 'write it as private_windows = ["one", '),
         ("[desktop", "config.toml: Expected"),
     ],
 )
 def test_a_mistake_is_named(write, text, message):
     write(text)
-    with pytest.raises(CuaError, match=message):
+    with pytest.raises(CuaError, match=re.escape(message)):
         config.load()
 
 
@@ -60,6 +72,9 @@ def test_another_encoding_is_named(write):
     ("arguments", "code", "message"),
     [
         (["run", "Go", "--profile", "wrok"], 1, "the nearest is work"),
+        (["sesions"], 2, "sessions"),
+        (["run", "Book", "a", "train"], 2, "Put the task in quotes"),
+        (["export", "last", "--format", "html", "-o", "-"], 2, "name a file"),
         (["run", " "], 1, "task is empty"),
         (["run", "Go", "--state", "local", "--background"], 1, "--background"),
         (["run", "Go", "--skill", "x"], 1, "add --shell"),
