@@ -3,7 +3,9 @@
 Each imports the heavy parts inside its function, so that `--help` stays quick.
 """
 
+import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Any
 
 import click
@@ -22,10 +24,10 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
-        return command
+        # For an unknown name, click suggests the nearest of the commands that it holds.
+        for name in [cmd_name] if cmd_name in _COMMANDS else _COMMANDS:
+            self.add_command(getattr(import_module(f"{__name__}.{name}"), name))
+        return self.commands.get(cmd_name)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -47,6 +49,9 @@ def main(ctx: click.Context) -> None:
 
     A session exits with 0 if the model finished, 3 if you stopped it first, and 1 if it failed.
     """
+    # Redirected output on Windows has a code page, which cannot hold every task or answer.
+    if isinstance(sys.stdout, TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="backslashreplace")
     if ctx.invoked_subcommand is None:
         from cua_tui.cli.run import show_home
 

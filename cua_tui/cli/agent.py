@@ -3,9 +3,9 @@
 import click
 from click.core import ParameterSource
 
+from cua_tui.cli.flags import profile_flag
 from cua_tui.core.text import visible
 
-_profile = click.option("--profile", metavar="NAME", help="The profile that names the project.")
 _MEMORY_OPTIONS = ("embedding_model", "memory_model", "chat_summary", "user_profile")
 
 
@@ -16,7 +16,7 @@ def agent() -> None:
 
 @agent.command()
 @click.argument("name")
-@_profile
+@profile_flag
 @click.option("--model", metavar="DEPLOYMENT", help="In place of the profile's.")
 @click.option("--instructions", metavar="TEXT", help="In place of the default instructions.")
 @click.option("--web-search", is_flag=True, help="Let it search the web, with no approval.")
@@ -69,7 +69,7 @@ def create(
 
 
 @agent.command("list")
-@_profile
+@profile_flag
 def list_(profile: str | None) -> None:
     """Show each agent's latest version, with its model and tools."""
     from cua_tui import config

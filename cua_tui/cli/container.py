@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from cua_tui.cli import completion
 from cua_tui.core.errors import CuaError
 from cua_tui.core.text import visible
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 Visit = Callable[["AsyncOpenAI", list["RemoteFile"], str], Awaitable[list[CuaError]]]
 """Gets one container's files and, where the session had several containers, its id."""
-_session = click.argument("session", default="last")
+_session = click.argument("session", default="last", shell_complete=completion.session_ids)
 
 
 @click.group()

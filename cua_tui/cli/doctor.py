@@ -6,6 +6,7 @@ from itertools import chain
 
 import click
 
+from cua_tui.cli.flags import profile_flag
 from cua_tui.core.text import visible
 
 _COLOURS = {"ok": "green", "note": "yellow", "failed": "red", "skipped": None}
@@ -19,9 +20,9 @@ _VERDICT_WIDTH, _SUBJECT_WIDTH = 9, 19
     is_flag=True,
     help="Also open a window, and prove typing, clicking and scrolling in it.",
 )
-@click.option("--profile", metavar="NAME", help="Check this profile's credentials.")
+@profile_flag
 def doctor(with_input: bool, profile: str | None) -> None:
-    """Check that this machine is ready, and say how to fix what is not.
+    """Check this machine, and say how to fix what is not ready.
 
     It sends no request. It exits with 1 if something that a session needs has failed.
     """

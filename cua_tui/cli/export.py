@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import click
 
-from cua_tui.cli.sessions import complete_source
+from cua_tui.cli import completion
 
 T = TypeVar("T")
 _FORMATS = ("html", "responses", "agent-framework", "archive")
@@ -17,7 +17,9 @@ _QUIET_SECONDS = 0.5
 
 
 @click.command()
-@click.argument("source", metavar="SESSION|FILE", type=click.Path(), shell_complete=complete_source)
+@click.argument(
+    "source", metavar="SESSION|FILE", type=click.Path(), shell_complete=completion.sources
+)
 @click.option(
     "--format",
     "kind",
@@ -34,7 +36,7 @@ _QUIET_SECONDS = 0.5
 )
 @click.option("--force", is_flag=True, help="Replace OUT if it exists.")
 def export(source: str, kind: str | None, output: Path, force: bool) -> None:
-    """Write a session, or another program's file, as a report, a list or an archive.
+    """Write a session or a file as a report, a list or an archive.
 
     SESSION is an id, a unique prefix or `last`. Every format holds the screenshots and all that
     was typed, apart from secrets and private text.
@@ -42,6 +44,8 @@ def export(source: str, kind: str | None, output: Path, force: bool) -> None:
     from cua_tui.transcript import opening
     from cua_tui.transcript.exporting import saving
 
+    if str(output) == "-":
+        raise click.UsageError("An export does not go to standard output; name a file.")
     kind = kind or _IMPLIED.get(output.suffix.lower())
     if kind is None:
         raise click.UsageError(f"Choose a --format: {', '.join(_FORMATS)}.")

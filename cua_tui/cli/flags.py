@@ -1,4 +1,4 @@
-"""The options that `run` and `replay --run` share, and how flags override settings."""
+"""The options that commands share, and how flags override settings."""
 
 from collections.abc import Callable
 from dataclasses import fields, replace
@@ -6,13 +6,21 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from cua_tui.cli import completion
+
 if TYPE_CHECKING:
     from cua_tui.options import Options
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+profile_flag = click.option(
+    "--profile",
+    metavar="NAME",
+    shell_complete=completion.profile_names,
+    help="A profile in the configuration.",
+)
 _FLAGS = (
-    click.option("--profile", metavar="NAME", help="A profile in the configuration."),
+    profile_flag,
     click.option("--step", is_flag=True, default=None, help="Run each action as it is approved."),
     click.option(
         "--monitor",

@@ -5,10 +5,12 @@ import sys
 
 import click
 
+from cua_tui.cli.flags import profile_flag
+
 
 # Extra words are taken so that the error for a key given by mistake does not repeat it.
 @click.command(context_settings={"allow_extra_args": True})
-@click.option("--profile", metavar="NAME", help="Use this profile's endpoint.")
+@profile_flag
 @click.option("--base-url", metavar="URL", help="Use this endpoint.")
 @click.option("--check", is_flag=True, help="Try the credential in effect, with a free request.")
 @click.option("--remove", is_flag=True, help="Remove the stored key.")

@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
+from cua_tui.cli import completion
 from cua_tui.cli.flags import chosen, session_flags
-from cua_tui.cli.sessions import complete_source
 
 
 def _pairs(context: click.Context, _: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
@@ -17,7 +17,7 @@ def _pairs(context: click.Context, _: click.Parameter, values: tuple[str, ...]) 
 
 
 @click.command()
-@click.argument("source", metavar="SESSION|FILE", default="last", shell_complete=complete_source)
+@click.argument("source", metavar="SESSION|FILE", default="last", shell_complete=completion.sources)
 @click.option("--run", "again", is_flag=True, help="Do it again, with no model.")
 @click.option("--auto", is_flag=True, help="Approve the plan once; go on while the screen matches.")
 @click.option(

@@ -1,10 +1,10 @@
 import click
 
-from cua_tui.cli.sessions import complete_session
+from cua_tui.cli import completion
 
 
 @click.command()
-@click.argument("session", default="last", shell_complete=complete_session)
+@click.argument("session", default="last", shell_complete=completion.session_ids)
 def resume(session: str) -> None:
     """Go on with a session from where it stopped.
 

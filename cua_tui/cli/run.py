@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from cua_tui.cli import completion
 from cua_tui.cli.flags import chosen, session_flags
 
 if TYPE_CHECKING:
     from cua_tui.model.settings import Profile
 
 
-@click.command()
+@click.command(context_settings={"allow_extra_args": True})
 @click.argument("task")
 @click.option("--model", metavar="NAME", help="The model, or an Azure deployment's name.")
 @click.option("--base-url", metavar="URL", help="Another Responses endpoint.")
@@ -32,7 +33,14 @@ if TYPE_CHECKING:
 )
 @click.option("--max-cost", type=float, metavar="USD", help="Ask after spending about this much.")
 @session_flags
-@click.option("--skill", "skills", multiple=True, metavar="FOLDER", help="Give the shell a skill.")
+@click.option(
+    "--skill",
+    "skills",
+    multiple=True,
+    metavar="FOLDER",
+    shell_complete=completion.folders,
+    help="Give the shell a skill.",
+)
 @click.option(
     "--file",
     "files",
@@ -49,6 +57,8 @@ if TYPE_CHECKING:
 )
 def run(task: str, skills: tuple[str, ...], **flags: Any) -> None:
     """Give the model a task, and review each action that it proposes."""
+    if click.get_current_context().args:
+        raise click.UsageError('Put the task in quotes, as in: cua-tui run "Book the 9:40 train"')
     from cua_tui.cli.workbench import Workbench
 
     # A resume may start in another folder. What is not a folder is the id of an uploaded skill.

@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from cua_tui.cli import completion
 from cua_tui.core.errors import CuaError
 from cua_tui.core.text import visible
 
@@ -59,7 +60,7 @@ def list_() -> None:
 
 
 @secret.command()
-@click.argument("name")
+@click.argument("name", shell_complete=completion.secret_names)
 def delete(name: str) -> None:
     """Remove a secret from the keyring."""
     from cua_tui.tools.secrets import StoredSecrets

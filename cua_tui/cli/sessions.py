@@ -4,8 +4,8 @@ import json
 from typing import TYPE_CHECKING
 
 import click
-from click.shell_completion import CompletionItem
 
+from cua_tui.cli import completion
 from cua_tui.core.errors import CuaError
 from cua_tui.core.text import clipped, visible
 
@@ -13,16 +13,6 @@ if TYPE_CHECKING:
     from cua_tui.core.recording import Summary
 
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print a JSON list.")
-
-
-def complete_session(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionItem]:
-    from cua_tui.transcript import store
-
-    return [CompletionItem(name) for name in ("last", *store.ids()) if name.startswith(typed)]
-
-
-def complete_source(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
-    return complete_session(ctx, param, typed) or [CompletionItem(typed, type="file")]
 
 
 @click.group(invoke_without_command=True)
@@ -78,7 +68,7 @@ def _title(summary: "Summary") -> str:
 
 
 @sessions.command()
-@click.argument("session", required=False, shell_complete=complete_session)
+@click.argument("session", required=False, shell_complete=completion.session_ids)
 def path(session: str | None) -> None:
     """Print the folder of SESSION or, without one, the folder that holds them all."""
     from cua_tui import paths
@@ -89,7 +79,7 @@ def path(session: str | None) -> None:
 
 @sessions.command()
 @click.argument(
-    "names", metavar="SESSION...", nargs=-1, required=True, shell_complete=complete_session
+    "names", metavar="SESSION...", nargs=-1, required=True, shell_complete=completion.session_ids
 )
 @click.option("--server", is_flag=True, help="First delete its stored responses on the server.")
 @click.option("-y", "--yes", is_flag=True, help="Do not ask.")

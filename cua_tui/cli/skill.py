@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from cua_tui.cli.flags import profile_flag
 from cua_tui.core.text import clipped, visible
 
 _folder = click.argument("folder", type=click.Path(path_type=Path))
-_profile = click.option("--profile", metavar="NAME", help="A profile from the configuration.")
 
 
 @click.group()
@@ -30,7 +30,7 @@ def check(folder: Path) -> None:
 @skill.command()
 @_folder
 @click.option("--to", "skill_id", metavar="ID", help="Add a version to this uploaded skill.")
-@_profile
+@profile_flag
 def upload(folder: Path, skill_id: str | None, profile: str | None) -> None:
     """Upload a skill, and print the ID:VERSION that --skill takes."""
     import asyncio
@@ -54,7 +54,7 @@ def upload(folder: Path, skill_id: str | None, profile: str | None) -> None:
 
 
 @skill.command("list")
-@_profile
+@profile_flag
 def list_(profile: str | None) -> None:
     """Show the uploaded skills, each with its latest version."""
     import asyncio

@@ -59,8 +59,10 @@ class StoredSecrets:
 
     def set(self, name: str, scope: Scope, value: str) -> None:
         check(name, scope)
+        if not value:
+            raise CuaError("The value is empty; nothing was stored.")
         # A newline or a tab would press a key that no prompt showed.
-        if not value or _CONTROL.search(value):
+        if _CONTROL.search(value):
             raise CuaError("A secret is one line of text, with no tab; nothing was stored.")
         vault.write(_key(name), value)
         self._save(_read_scopes() | {name: scope})

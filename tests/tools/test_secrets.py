@@ -45,7 +45,7 @@ def test_set_list_and_delete(keys, home):
         (["my pin", "--window", "a"], "v", "name is up to"),
         (["pin", "--window", "*"], "v", "matches any window"),
         (["pin", "--domain", "https://example.com"], "v", "not a domain"),
-        (["pin", "--window", "a"], "", "one line"),
+        (["pin", "--window", "a"], "", "is empty"),
         (["pin", "--window", "a"], "hunter2\nb", "one line"),
         (["pin", "--window", "a"], b"\xff", "not UTF-8"),
     ],
