@@ -147,11 +147,19 @@ def test_the_report_tells_what_was_decided_and_by_whom(recording):
         assert words in page
 
 
-def test_the_report_says_what_may_have_run():
-    saved(
-        START, received(computer(click(1, 1), call_id="c")), ev.ActionStarted(call_id="c", index=0)
-    )
-    assert "Click (1, 1) · may have run" in exported(opening.read("last"), "html").decode()
+@pytest.mark.parametrize("later", [0, 1, 2], ids=["killed", "resumed", "skipped"])
+def test_the_report_says_what_may_have_run(later):
+    begun = received(computer(click(1, 1), call_id="c")), ev.ActionStarted(call_id="c", index=0)
+    afterwards = ev.SessionResumed(), ev.ActionSkipped(call_id="c", index=0)
+    saved(START, *begun, *afterwards[:later])
+    page = exported(opening.read("last"), "html").decode()
+    assert "Click (1, 1) · may have run" in page
+    assert "<small>1 uncertain</small>" in page and '<li class="uncertain"><b>?' in page
+
+
+def test_the_report_does_not_round_a_small_cost_to_nothing():
+    saved(START, ev.ResponseReceived(response_id="r", items=(), usage=ev.Usage(50, 8, 0.0002)))
+    assert "<b>under $0.001</b>" in exported(opening.read("last"), "html").decode()
 
 
 def test_the_report_marks_the_screen_that_the_model_saw(opened):

@@ -80,7 +80,7 @@ class Outline:
         for record in self.session.calls:
             counts.update(checks=len(record.call.checks), acknowledged=record.acknowledged)
             for entry in record.actions:
-                counts.update(["actions", entry.state])
+                counts.update(["actions", standing(entry)])
                 counts["ran"] += entry.result is not None
                 if entry.runs and entry.by:
                     counts["asked" if entry.by == "operator" else "unasked"] += 1
@@ -102,11 +102,11 @@ def _notable(record: CallRecord) -> Iterator[str]:
     if record.rejection:
         yield f"Rejected: {record.rejection}"
     for entry in record.actions:
-        troubled = entry.state in (State.DENIED, State.FAILED, State.STOPPED, State.RUNNING)
+        troubled = entry.state in (State.DENIED, State.FAILED, State.STOPPED)
         described = clipped(as_run(entry), 100)
         if entry.edited:
             yield f"Edited: {clipped(entry.proposed.describe(), 100)} became {described}"
-        if troubled or entry.may_have_run:
+        if troubled or standing(entry) == "uncertain":
             yield f"{described} · {outcome(entry)}"
 
 
@@ -114,6 +114,11 @@ def as_run(entry: ActionRecord) -> str:
     """With any edit. Typing that was halted and taken up again has one part for each attempt."""
     attempts = [run.action for run in entry.runs] or [entry.action]
     return ", then ".join(dict.fromkeys(action.describe() for action in attempts))
+
+
+def standing(entry: ActionRecord) -> str:
+    """Its state, unless it was begun and has no end: skipping it later does not undo it."""
+    return "uncertain" if entry.may_have_run or entry.state == State.RUNNING else entry.state
 
 
 def outcome(entry: ActionRecord) -> str:

@@ -36,16 +36,17 @@ def write_report(recording: Recording, out: IO[bytes], track: Track) -> None:
         lstrip_blocks=True,
     )
     environment.filters |= {
-        "clipped": clipped,
-        "outcome": parts.outcome,
-        "money": _money,
-        "date": _date,
-    }
-    environment.filters |= {"clock": _clock, "approval": parts.approval, "output": parts.output}
-    environment.filters |= {
+        "approval": parts.approval,
         "as_run": parts.as_run,
+        "clipped": clipped,
+        "clock": _clock,
+        "date": _date,
+        "money": _money,
+        "outcome": parts.outcome,
+        "output": parts.output,
         "place": parts.place,
         "server_call": parts.server_call,
+        "standing": parts.standing,
     }
     template = environment.from_string((files(__package__) / "report.html").read_text("utf-8"))
     outline = Outline.of(recording.events)
@@ -89,6 +90,8 @@ def _data_url(images: Images, shot: Shot) -> Markup:
 def _money(usage: Usage) -> str:
     if usage.cost is None:
         return ""
+    if usage.cost < 0.001:
+        return "under $0.001"
     return f"~${usage.cost:,.2f}" if usage.cost >= 0.1 else f"~${usage.cost:.3f}"
 
 
