@@ -1,8 +1,8 @@
 """How far `replay --run --auto` gets, and whether it ever clicks the wrong thing.
 
 Each task is a generated three-page form in Chromium. It is recorded once, then replayed unchanged,
-with the window moved, with slow pages, and with one target changed. The page itself reports what
-was clicked.
+with the window moved, with slow pages, with one target changed, and with Chromium suggesting the
+values that it learnt from the recording. The page itself reports what was clicked.
 """
 
 import argparse
@@ -22,11 +22,12 @@ from tests.support.server import Server
 from tests.support.xdisplay import XDisplay, wait_until
 
 PAGE = """<title>Orders</title><body><script>
-var task, delay, changed, clicked;
+var task, delay, changed, suggesting, clicked;
 function show(number) {
   const page = task.pages[number];
   document.body.style = task.style;
   document.body.innerHTML = page ? page.html : "<h1>Thank you</h1>";
+  if (!suggesting) document.querySelectorAll("input").forEach(e => e.autocomplete = "off");
   if (changed && changed.page == number) eval(changed.code);
   document.querySelector("#next")?.addEventListener("click", () => {
     document.body.innerHTML = "Loading…";
@@ -34,7 +35,7 @@ function show(number) {
   });
 }
 onclick = event => clicked.push(event.target.dataset.name || "nothing");
-function begin(...given) { [task, delay, changed] = given; clicked = []; show(0); }
+function begin(...given) { [task, delay, changed, suggesting] = given; clicked = []; show(0); }
 </script>"""
 LABELS = ["Name", "City", "Company", "Reference", "Street", "Project", "Phone", "Notes"]
 VALUES = ["Ada Lovelace", "Ankara", "INV-20417", "Zürich", "4 Mill Lane", "0532 111 22 33"]
@@ -71,14 +72,14 @@ def make_task(seed):
         f"data-name='{name}' onclick='this.textContent = `Added`'>Add</button>"
         for row, name in enumerate(goods)
     )
-    pages = [
-        "".join(f"<p>{name}<br><input id={name} data-name={name} size=28>" for name in fields)
+    pages = [  # No two tasks share a field's id, so that a recording meets no suggestion.
+        "".join(f"<p>{name}<br><input id={name}{seed} data-name={name} size=28>" for name in fields)
         + button("Continue"),
         f"<table>{rows}</table>{button('Check out')}",
         f"<p><input type=checkbox id=agree data-name=agree> I agree to the terms{button('Order')}",
     ]
     steps = [
-        [step for name in fields for step in (f"#{name}", pick.choice(VALUES))] + ["#next"],
+        [step for name in fields for step in (f"#{name}{seed}", pick.choice(VALUES))] + ["#next"],
         ["#pick", "#next"],
         ["#agree", "#next"],
     ]
@@ -115,7 +116,7 @@ def record(browser, task):
         return wire.click(*(round(value * 1600 / 1920) for value in browser.centre(step)))
 
     turns = [lambda _, steps=steps: wire.computer(*map(action, steps)) for steps in task["steps"]]
-    browser.eval(f"begin({json.dumps(task)}, 0)")
+    browser.eval(f"begin({json.dumps(task)}, 0, null, true)")
     with Server(wire.computer(wire.SCREENSHOT), *turns) as server:
         options = api.Options(profile=api.Profile(base_url=server.url))
         asyncio.run(api.run("Place an order", Recorder(), options))
@@ -123,8 +124,8 @@ def record(browser, task):
     return store.resolve("last"), browser.eval("clicked")
 
 
-def replay(browser, source, task, delay=0, change=None):
-    browser.eval(f"begin({json.dumps(task)}, {delay}, {json.dumps(change)})")
+def replay(browser, source, task, delay=0, change=None, suggesting=False):
+    browser.eval(f"begin(...{json.dumps([task, delay, change, suggesting])})")
     options = api.Options(rerun=Rerun(source=source, auto=True))
     asyncio.run(api.run("Place an order", operator := Bystander(), options))
     return operator.at_last_step, browser.eval("clicked")
@@ -155,6 +156,7 @@ def main():
             results = {"unchanged": replay(browser, source, task)}
             results["slowed"] = replay(browser, source, task, delay=pick.randint(1000, 3000))
             results["changed"] = replay(browser, source, task, change={"page": page, "code": code})
+            results["with suggestions"] = replay(browser, source, task, suggesting=True)
             move(x, browser, pick.randint(20, 900), pick.randint(20, 300))
             results["moved"] = replay(browser, source, task)
             for kind, (at_last_step, clicks) in results.items():
@@ -163,7 +165,7 @@ def main():
                 if at_last_step == (kind == "changed") or clicks != right_clicks[: len(clicks)]:
                     print(f"task {seed}, {kind}: clicked {clicks} of {right_clicks}", flush=True)
     print("| Replayed | Reached the last step unaided | Runs with a wrong click |\n|---|---|---|")
-    for kind in ("unchanged", "moved", "slowed", "changed"):
+    for kind in results:
         print(f"| {kind} | {reached[kind]} of {arguments.tasks} | {wrong[kind]} |")
 
 

@@ -77,9 +77,11 @@ class Matcher:
         if recorded and window and window.title not in self._titles(recorded.title):
             return f"In the recording its window was {recorded.describe()}."
         receiver = frame.window_at(action.points[0]) if action.points else frame.focus
-        if (receiver and receiver.id) != (window and window.id):
-            return "Another window would get the input."
-        return ""
+        if (receiver and receiver.id) == (window and window.id):
+            return ""
+        if receiver and receiver.kind == "popup":
+            return "A menu or a list of suggestions covers its target; close that first."
+        return "Another window would get the input."
 
     def _titles(self, recorded: str) -> set[str]:
         retitled = recorded
