@@ -1,6 +1,7 @@
 """The one place where the parts are wired together."""
 
 import asyncio
+import os
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field, replace
@@ -121,7 +122,10 @@ class _Wiring:
                     local_shell, settings, workspace, files=files, skills=options.skills
                 )
             )
-            self.notices.append(f"Commands run in {workspace}")
+            # An export shows this, and the home folder's name is the operator's.
+            self.notices.append(
+                f"Commands run in {workspace}".replace(f" {Path.home()}{os.sep}", " ~/")
+            )
         elif options.shell == "hosted":
             client = await self.stack.enter_async_context(connect(options.profile))
             from cua_tui.tools import hosted  # It needs the SDK, which `connect` has just loaded.

@@ -8,6 +8,7 @@ from cua_tui.core.session import Session
 from cua_tui.core.text import clipped
 
 _RECAP_CHARACTERS = 20_000
+_DOUBTED = " [its target had changed on screen, or it was interrupted]"
 _DENIERS = {"rule": "the operator's rules", "guard": "the client"}
 
 
@@ -36,7 +37,7 @@ def fate(entry: ActionRecord) -> str:
 def _lines(record: CallRecord) -> list[str]:
     return [
         f"{number}. {clipped(entry.proposed.describe(), 200)} {fate(entry)}"
-        + (" [its target had changed on screen, or it was interrupted]" if entry.doubt else "")
+        + (_DOUBTED if entry.doubt and not entry.may_have_run else "")
         for number, entry in enumerate(record.actions, 1)
     ]
 
@@ -65,7 +66,7 @@ def recap(session: Session, reason: str, until: Entry | None = None) -> str:
             case Message(kind="answer" | "commentary"):
                 story.append(f"You said: {clipped(entry.text, 1000)}")
             case CallRecord():
-                story += _lines(entry)
+                story += [f"Call {entry.number}:", *_lines(entry)]
     told = "\n".join(story)
     if len(told) > _RECAP_CHARACTERS:
         told = "(earlier steps left out)\n" + told[-_RECAP_CHARACTERS:].partition("\n")[2]
