@@ -46,11 +46,17 @@ def replay(source: str, again: bool, auto: bool, changes: dict[str, str], **flag
     start = Session.fold(recording.events[:1]).start
     # A file from elsewhere never chooses what to import, launch or read on this machine.
     recorded = Options.recorded(start.options).branched() if recording.id else None
-    if (
-        recorded and recorded.shell == "hosted"
-    ):  # Its commands ran on the server, and are not in the plan.
+    if recorded and recorded.shell == "hosted":
+        # Its commands ran on the server, and are not in the plan.
         recorded = replace(recorded, shell=None, skills=(), files=())
     rerun = Rerun(source=recording.id or os.path.abspath(source), auto=auto, changes=changes)
     flags["step"] = bool(flags["step"])
     workbench = Workbench(replace(chosen(recorded, **flags), rerun=rerun, max_cost=None))
-    return workbench.show(opener=workbench.start(start.task or "Run a transcript again"))
+    return workbench.show(opener=workbench.start(_task(start.task, changes)))
+
+
+def _task(recorded: str, changes: dict[str, str]) -> str:
+    """A model that takes over reads this, and would otherwise go back to the old text."""
+    task = recorded or "Run a transcript again"
+    swaps = ", ".join(f'"{new}" in place of "{old}"' for old, new in changes.items())
+    return f"{task} (this time with {swaps})" if swaps else task

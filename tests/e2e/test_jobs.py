@@ -64,6 +64,7 @@ def test_an_edit_and_save_as_in_a_gtk_editor(x, start, tmp_path):
     assert again.finished() == 0
     assert wait_until(lambda: second.exists() and second.read_text()) == first.read_text()
     assert [event["by"] for event in again.events("action_approved")] == ["plan"] * 5 + ["operator"]
+    assert again.events()[0]["task"].endswith('(this time with "second" in place of "first")')
     assert notes.read_text() == "Agenda\n"
 
 
