@@ -22,6 +22,7 @@ SHOP = Path(__file__).with_name("shop.html").read_text("utf-8")
 XTERM = (
     *("-ti", "vt340", "-xrm", "*numColorRegisters: 256"),
     *("-fs", "11", "-bg", "#121212", "-fg", "#e0e0e0", "-bw", "0"),
+    *("-xrm", "*forceBoxChars: true"),
 )
 OPENBOX = """<openbox_config xmlns="http://openbox.org/3.4/rc">
 <theme><name>Onyx</name><titleLayout>LIMC</titleLayout></theme>
@@ -42,7 +43,7 @@ def desktop(size):
 
 
 @contextmanager
-def terminal(x, *arguments, geometry="102x45+664+16", server=None):
+def terminal(x, *arguments, geometry="100x45+686+8", server=None):
     environment = {"COLORTERM": "truecolor"}
     tui = Terminal(x, *arguments, server=server, geometry=geometry, flags=XTERM, env=environment)
     yield tui
@@ -69,13 +70,13 @@ def booking(shop):
         return click(*shop.centre(selector))
 
     name = click_on("#passenger"), type_text("A. Traveller")
-    email = click_on("#email"), type_text("traveller@example.com")
+    email = click_on("#email"), type_text("guest@example.com")
     return [
         [say("I'll look at the screen first.", "commentary"), computer(SCREENSHOT)],
         [say("The 09:40 is already chosen. Now the passenger.", "commentary"), computer(*name)],
         [
-            say("I'll add the email address and pick a window seat.", "commentary"),
-            computer(*email, click_on("#view")),
+            say("I'll add the email address and pick a quiet window seat.", "commentary"),
+            computer(*email, click_on("#view"), click_on("#quiet")),
         ],
         [
             say("That is everything. I'll pay the $24.", "commentary"),
@@ -87,7 +88,7 @@ def booking(shop):
 
 def stills():
     task = "Book a window seat on the 09:40 to Ankara"
-    with desktop("1600x900") as x, Browser(x, SHOP, position=(16, 16), size=(632, 868)) as shop:
+    with desktop("1600x900") as x, Browser(x, SHOP, position=(9, 27), size=(668, 858)) as shop:
         with (
             Server(*booking(shop)) as server,
             terminal(x, "run", task, "--model", "scripted", server=server) as tui,
@@ -95,7 +96,7 @@ def stills():
             tui.answer("y", "b", "y", "y")
             tui.prompt()
             save("at-work", x)
-            tui.answer("y")
+            tui.answer("b")
             tui.prompt()
             save("safety-check", x, tui.window)
             tui.answer("exclam")
@@ -111,15 +112,15 @@ def stills():
             time.sleep(SECONDS_TO_PAINT)
             tui.keys("Right", "Right")
             save("replay", x, tui.window)
-        rerun = "replay", "last", "--run", "--auto", "--set", "traveller@=tickets@"
-        with terminal(x, *rerun, geometry="102x16+664+16") as tui:
+        rerun = "replay", "last", "--run", "--auto", "--set", "guest@=tickets@"
+        with terminal(x, *rerun, geometry="100x14+686+8") as tui:
             tui.prompt()
             save("rerun-plan", x, tui.window)
 
 
-def animation():
+def film_demo():
     frames, seconds = [], []
-    with desktop("1600x720") as x, terminal(x, "demo", geometry="102x36+8+16") as tui:
+    with desktop("1600x700") as x, terminal(x, "demo", geometry="100x34+18+14") as tui:
 
         def hold(duration):
             time.sleep(SECONDS_TO_PAINT)
@@ -147,17 +148,25 @@ def animation():
         answer("y", 1.6)
         wait_until(lambda: "Done" in tui.prompt(), "the final answer")
         hold(3.5)
+    return frames, seconds
+
+
+def save_animation(name, frames, seconds):
     # With one palette, a frame holds only the pixels that differ from the one before.
-    strip = Image.new("RGB", (frames[0].width, frames[0].height * len(frames)))
-    for number, frame in enumerate(frames):
-        strip.paste(frame, (0, number * frame.height))
-    palette = strip.quantize(255, Image.Quantize.MAXCOVERAGE)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    width, height = frames[0].size
+    strip = Image.new("RGB", (width, height * len(frames)))
+    tops = range(0, strip.height, height)
+    for top, frame in zip(tops, frames, strict=True):
+        strip.paste(frame, (0, top))
+    strip = strip.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    first, *rest = (strip.crop((0, top, width, top + height)) for top in tops)
     durations = [round(1000 * duration) for duration in seconds]
-    first.save(FOLDER / "demo.gif", save_all=True, append_images=rest, duration=durations, loop=0)
+    first.save(
+        FOLDER / f"{name}.gif", save_all=True, append_images=rest, duration=durations, loop=0
+    )
 
 
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     stills()
-    animation()
+    save_animation("demo", *film_demo())

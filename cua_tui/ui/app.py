@@ -17,7 +17,6 @@ from cua_tui.ui.screens.reader import Reader, help_page
 from cua_tui.ui.screens.replay import ReplayScreen
 from cua_tui.ui.services import Opener, Services
 
-__all__ = ["CuaApp", "Exit"]
 _STILL_HERE_SECONDS = 3
 
 

@@ -28,8 +28,12 @@ class Command:
     care: Care = Care.NONE
 
     @property
+    def shown_keys(self) -> list[str]:
+        return [_SHOWN.get(key, key) for key in self.keys]
+
+    @property
     def key(self) -> str:
-        return _SHOWN.get(self.keys[0], self.keys[0]) if self.keys else ""
+        return self.shown_keys[0] if self.keys else ""
 
 
 _SHOWN = {
@@ -81,13 +85,13 @@ SECTIONS = {
         Command("jump", ("j",), "jump", "Jump to a call"),
         Command("search", ("slash",), "search", "Search"),
         Command("find_next", ("n",), "next match", "Next match"),
+        Command("leave", ("escape",), "home", "Back to the home screen"),
     ),
     "Sessions": (
         Command("start", ("enter",), "start", "Start the task"),
         Command("view", ("enter",), "view", "View the selected session"),
         Command("resume", ("ctrl+r",), "resume", "Resume the session"),
         Command("switch", ("tab",), "sessions", "Switch between the task and the sessions"),
-        Command("leave", ("escape",), "home", "Back to the home screen"),
     ),
     "Look": (
         Command("read", ("v",), "view whole", "View the call or message whole"),

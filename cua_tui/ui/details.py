@@ -111,7 +111,7 @@ def _headline(entry: ActionRecord, number: str, window: str, asking: bool) -> Li
     if asking or entry.state == State.SKIPPED:
         body.stylize_before("bold" if asking else "muted")
     if window:
-        body.append(f"  → {window}", "accent")
+        body.append(f"  in {window}", "accent")
     if fate := _fate(entry):
         body.append(f"  {visible(fate)}", "muted" if style == "good" else style)
     return Line(Text.assemble((f"{mark} ", style), (f"{number} ", "muted")), body)

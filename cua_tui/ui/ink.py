@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.console import Console
+from rich.style import Style
 from rich.text import Text
 from rich.theme import Theme
 from textual.strip import Strip
@@ -46,10 +47,20 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def out_of_sight(shown: range, total: int) -> str:
+    """What a list says of the items before and after those on screen."""
+    above = [f"↑ {shown.start:,} above"] if shown.start else []
+    return " · ".join(above + ([f"↓ {total - shown.stop:,} more"] if shown.stop < total else []))
+
+
 @cache
 def _console(dark: bool) -> Console:
     styles = {name: pair[0 if dark else 1] for name, pair in _STYLES.items()}
     return Console(theme=Theme(styles), color_system="truecolor")
+
+
+def style(name: str, dark: bool) -> Style:
+    return _console(dark).get_style(name)
 
 
 def row(text: Text, width: int, dark: bool) -> Strip:
@@ -57,6 +68,14 @@ def row(text: Text, width: int, dark: bool) -> Strip:
     text = Text.assemble(text)  # Rendering ignores a base style, but not a span.
     text.truncate(max(width, 1), overflow="ellipsis")
     return Strip(text.render(_console(dark)))
+
+
+def clipped_rows(lines: Iterable[Line], width: int, dark: bool, limit: int) -> list[Strip]:
+    """At most `limit` rows, ending in an ellipsis if there were more."""
+    strips = rows(lines, width, dark, limit)
+    if len(strips) > limit:
+        strips[limit - 1 :] = [strips[limit - 1].crop(0, width - 1) + row(Text("…"), 1, dark)]
+    return strips
 
 
 def rows(lines: Iterable[Line], width: int, dark: bool, limit: int | None = None) -> list[Strip]:

@@ -51,7 +51,7 @@ class PlanDraft:
                     body.highlight_words([quoted(step.action.text[start:end])[1:-1]], "changed")
             window = describe_window(step.target.window) if step.target else previous
             if window != previous:
-                body.append(f"  → {window}", "accent")
+                body.append(f"  in {window}", "accent")
             if step.must_ask or step.marked:
                 body.append(f"  asks: {step.must_ask or 'marked'}", "warn")
             mark, previous = "▸" if index == self.cursor else " ", window

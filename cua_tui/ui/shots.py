@@ -6,7 +6,7 @@ from io import BytesIO
 
 from PIL import Image
 
-from cua_tui.core.actions import Action
+from cua_tui.core.actions import Action, Click, DoubleClick, Keypress, Move, Screenshot, Type, Wait
 from cua_tui.core.markers import marked, zoomed
 from cua_tui.core.ports import Images
 from cua_tui.core.prompts import Prompt
@@ -57,11 +57,24 @@ def prompt_shots(prompt: Prompt, record: CallRecord) -> list[Shot]:
         return [Shot("Before", before), Shot("Now", frame, actions, index)]
     if points:
         return [screen, Shot("Target", frame, zoom=points[0])]
-    clicks = [n for n in range(index) if actions[n].points and not actions[n].only_looks]
-    if clicks and actions[index].needs_focus:
-        title = f"Target of {clicks[-1] + 1}"
-        return [screen, Shot(title, frame, zoom=actions[clicks[-1]].points[0])]
+    if actions[index].needs_focus and (click := _focusing_click(actions[:index])) is not None:
+        title = f"Keys follow click {click + 1}"
+        return [screen, Shot(title, frame, zoom=actions[click].points[0])]
     return [screen]
+
+
+def _focusing_click(earlier: tuple[Action, ...]) -> int | None:
+    """The index of the last click, unless something since may have moved the focus or the page."""
+    for index, action in reversed(list(enumerate(earlier))):
+        match action:
+            case Click() | DoubleClick():
+                return index
+            case Type(text=text) if not {"\t", "\n"} & set(text):
+                continue
+            case Keypress(keys=(*_, "a" | "backspace" | "delete")) | Move() | Wait() | Screenshot():
+                continue
+        break
+    return None
 
 
 def call_shots(record: CallRecord) -> list[Shot]:

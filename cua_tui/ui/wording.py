@@ -31,6 +31,10 @@ _VOICES = {
 _BRIEF = 2_000
 
 
+def headline(task: str) -> str:
+    return visible(" ".join(clipped(task, 300).split()))
+
+
 def summary(entry: Entry) -> Line:
     match entry:
         case CallRecord():
@@ -83,7 +87,7 @@ def _verdict(record: CallRecord) -> tuple[str, str, str]:
     if record.has_open_actions or record.indexes(State.RUNNING):
         return "▸", "key", ""
     if record.cancelled or record.rejection:
-        return "✗", "bad", "Cancelled" if record.cancelled else "Rejected"
+        return "✗", "bad", "Cancelled" if record.cancelled else f"Rejected: {record.rejection}"
     for entry in record.actions:
         if entry.may_have_run:
             return "?", "warn", "May have run"

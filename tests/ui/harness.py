@@ -17,7 +17,7 @@ from cua_tui.ui.app import CuaApp
 from cua_tui.ui.gated import now
 from cua_tui.ui.screens.live import LiveScreen
 from cua_tui.ui.services import Live
-from cua_tui.ui.widgets.picture import Stage
+from cua_tui.ui.widgets.stage import Stage
 from tests.support.fakes import Rig, ScriptedModel, ScriptedOperator
 from tests.support.wire import SCREENSHOT, WAIT, check, click, computer, type_text
 
@@ -187,11 +187,14 @@ class Hands:
             self.key(character, after=0.01)
         await self.settle()
 
-    async def click(self, text, **when):
+    def place_of(self, text):
         rows = self.text.split("\n")
         y = max(number for number, row in enumerate(rows) if text in row)
         place = {"x": rows[y].index(text), "y": y, "delta_x": 0, "delta_y": 0, "button": 1}
-        place |= {"shift": False, "meta": False, "ctrl": False}
+        return place | {"shift": False, "meta": False, "ctrl": False}
+
+    async def click(self, text, **when):
+        place = self.place_of(text)
         self.send(events.MouseDown(None, **place), **when)
         self.send(events.MouseUp(None, **place), after=0.01)
         await self.settle()

@@ -13,7 +13,7 @@ from cua_tui.core import events as ev
 from cua_tui.core.desktop import Outcome
 from cua_tui.core.errors import CuaError
 from cua_tui.core.prompts import Choice
-from cua_tui.ui.app import Exit
+from cua_tui.ui.running import Exit
 from tests.support.wire import click, computer
 from tests.ui.harness import SUMMARIES, Stand, recorded, running
 

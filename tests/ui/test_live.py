@@ -36,7 +36,7 @@ async def test_a_task_runs_to_its_answer_one_approval_at_a_time():
         await hands.answer("y")
         await hands.answer("!", "check")
         await hands.answer("y", index=0)
-        await hands.see('▸ 2 Type "Ankara"  → Tickets · Firefox')
+        await hands.see('▸ 2 Type "Ankara"  in Tickets · Firefox')
         assert stand.performed == []
         await hands.answer("y", index=1)
         await hands.see("Booked.", "DONE", "12k tokens · ~$0.03")
@@ -53,8 +53,8 @@ TWO = computer(click(100, 100), type_text("Ankara"))
 async def test_a_call_names_its_window_on_one_action():
     async with running(Stand(TWO)) as hands:
         await hands.answer("y", index=0)
-        await hands.see('▸ 2 Type "Ankara"  → Tickets')
-        assert hands.text.count("→ Tickets") == 1
+        await hands.see('▸ 2 Type "Ankara"  in Tickets')
+        assert hands.text.count("in Tickets") == 1
 
 
 async def test_a_screenshot_after_other_actions_says_that_it_is_yet_to_be_taken():

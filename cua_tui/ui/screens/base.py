@@ -35,6 +35,11 @@ class Keyed(Screen[T]):
         return cast("CuaApp", self.app)
 
     @property
+    def is_on_top(self) -> bool:
+        """Unlike `app.screen`, it can be asked while the app is closing and has no screens."""
+        return self.app.screen_stack[-1:] == [self]
+
+    @property
     def is_typing(self) -> bool:
         return isinstance(self.focused, Input | TextArea)
 
@@ -64,7 +69,7 @@ class Keyed(Screen[T]):
 
     def show_keys(self) -> None:
         offers, shown = self.offers(), []
-        for command in self.commands() if self.app.screen_stack[-1:] == [self] else ():
+        for command in self.commands() if self.is_on_top else ():
             label = offer if isinstance(offer := offers[command.name], str) else command.label
             key = "F1" if command.name == "help" and self.is_typing else command.key
             if label and key:

@@ -20,7 +20,8 @@ from cua_tui.ui.shots import Shot
 from cua_tui.ui.widgets.bars import Note
 from cua_tui.ui.widgets.chooser import Box
 from cua_tui.ui.widgets.editor import Editor
-from cua_tui.ui.widgets.picture import Picture, Stage
+from cua_tui.ui.widgets.picture import Picture
+from cua_tui.ui.widgets.stage import Stage
 
 _OPEN = "You will be asked again. The model is told what really ran."
 _PRIVATE = "Private: neither the model nor the transcript gets this text."

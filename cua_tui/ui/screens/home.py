@@ -10,7 +10,6 @@ from textual.containers import Vertical
 
 from cua_tui.core.errors import CuaError
 from cua_tui.core.recording import Summary
-from cua_tui.core.text import clipped, visible
 from cua_tui.ui.ink import count, line
 from cua_tui.ui.screens.base import Keyed, Offers
 from cua_tui.ui.screens.dialogs import TextDialog
@@ -18,6 +17,7 @@ from cua_tui.ui.services import Opener
 from cua_tui.ui.widgets.bars import KeyBar, Note
 from cua_tui.ui.widgets.chooser import Chooser, Option
 from cua_tui.ui.widgets.editor import Editor
+from cua_tui.ui.wording import headline
 
 _KEY_NEEDED = (
     "No API key was found. Paste one to check it and keep it in the system keyring. "
@@ -119,7 +119,7 @@ class HomeScreen(Keyed[None]):
 
 
 def _option(summary: Summary) -> Option[Summary]:
-    task = visible(" ".join(clipped(summary.task, 300).split())) or "(no task)"
+    task = headline(summary.task) or "(no task)"
     state = "unreadable" if summary.problem else summary.ending or "open"
     when = datetime.fromtimestamp(summary.started).strftime("%Y-%m-%d %H:%M")
     more = f" {count(summary.steps, 'step'):>11}  {when}"

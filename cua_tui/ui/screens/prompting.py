@@ -10,6 +10,7 @@ from cua_tui.core.records import CallRecord
 from cua_tui.core.supervisor import Supervisor
 from cua_tui.ui.asking import Asking
 from cua_tui.ui.screens.watch import WatchScreen
+from cua_tui.ui.widgets.panel import Panel
 
 
 class PromptScreen(WatchScreen):
@@ -61,13 +62,13 @@ class PromptScreen(WatchScreen):
     def _shut_gate(self) -> None:
         if self._painting:
             self._painting.cancel()
-        if self.app.screen_stack[-1:] == [self]:
+        if self.is_on_top:
             self.cua.gate.shut()
 
     def _present(self) -> None:
         """Take no answer until the prompt, with its pictures, has been painted anew."""
         self._shut_gate()
-        if self.asking and self.app.screen_stack[-1:] == [self]:
+        if self.asking and self.is_on_top:
             self.asking.offer()
             if self.prompt:
                 self._painting = asyncio.create_task(self._open_when_painted(self.asking))
@@ -117,6 +118,10 @@ class PromptScreen(WatchScreen):
             self.redraw()
         else:
             super().move(by)
+
+    def on_panel_scrolled(self, event: Panel.Scrolled) -> None:
+        if self.plan:
+            self.move(event.by)
 
     def do_now(self) -> None:
         self.selected = None

@@ -28,12 +28,23 @@ class _Scroller(ScrollView, can_focus=True):
         self._rows: list[Strip] = []
 
     def on_resize(self) -> None:
-        width, dark = self.scrollable_content_region.width, self.app.current_theme.dark
+        width, dark = self.scrollable_content_region.width - 1, self.app.current_theme.dark
         if width != self._width:
             blocks = [ink.rows(block.lines, width, dark) for block in self._page.blocks]
             self._width, self._rows = width, [strip for block in blocks for strip in block]
             self.virtual_size = Size(width, len(self._rows))
             self.scroll_to(y=sum(map(len, blocks[: self._page.focus])), animate=False)
+        self._say_where()
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        self._say_where()
+
+    def _say_where(self) -> None:
+        top, total = self.scroll_offset.y, len(self._rows)
+        bottom = min(top + self.size.height, total)
+        where = f"↑↓ scroll · lines {top + 1:,}–{bottom:,} of {total:,}"
+        self.screen.query_one("#dialog").border_subtitle = where if bottom - top < total else ""
 
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y
@@ -55,7 +66,8 @@ class Reader(Dialog[None]):
 
 def help_page(sections: Collection[str], chords: Mapping[str, str]) -> Page:
     tables = {
-        section: [(c.key or "palette", c.help) for c in SECTIONS[section]] for section in sections
+        section: [(" ".join(c.shown_keys) or "palette", c.help) for c in SECTIONS[section]]
+        for section in sections
     }
     lines = []
     if chords:
@@ -68,7 +80,7 @@ def help_page(sections: Collection[str], chords: Mapping[str, str]) -> Page:
         ]
     for section, table in tables.items():
         lines.append(line(section, "bold"))
-        width = max(11, *(len(key) for key, _ in table))
+        width = max(13, *(len(key) for key, _ in table))
         lines += [Line(Text(f" {key:<{width}} ", "key"), Text(does)) for key, does in table]
         lines.append(line(""))
     return text_page("Keys", *lines[:-1])

@@ -11,7 +11,7 @@ from cua_tui.core.errors import CuaError
 from cua_tui.core.ports import Images
 from cua_tui.core.records import CallRecord, Entry
 from cua_tui.core.session import Session
-from cua_tui.core.text import clipped, visible
+from cua_tui.ui.commands import COMMANDS
 from cua_tui.ui.details import Page, page_for
 from cua_tui.ui.ink import Line, line
 from cua_tui.ui.screens.base import Keyed, Offers
@@ -20,9 +20,9 @@ from cua_tui.ui.shots import Shot, call_shots
 from cua_tui.ui.viewer import open_shots
 from cua_tui.ui.widgets.bars import KeyBar, Note, StatusBar
 from cua_tui.ui.widgets.panel import Panel
-from cua_tui.ui.widgets.picture import Stage
+from cua_tui.ui.widgets.stage import Stage
 from cua_tui.ui.widgets.timeline import Timeline
-from cua_tui.ui.wording import totals
+from cua_tui.ui.wording import headline, totals
 
 _HINT_SECONDS = 4
 _LOOK_BACK = 50
@@ -69,13 +69,13 @@ class SessionScreen(Keyed[None]):
             return call_shots(record) if record.call.kind == "computer_call" else []
         sent = (entry.after for entry in reversed(recent) if isinstance(entry, CallRecord))
         if frame := next(filter(None, sent), None):
-            return [Shot("Last screenshot sent", frame)]
+            return [Shot("Last screenshot", frame)]
         return [Shot("Screen", self.session.frame if self.selected is None else None)]
 
     def redraw(self) -> None:
         word, style, about = self.state()
-        task = visible(" ".join(clipped(self.session.start.task, 300).split()))
-        self.status.show(task or "cua-tui", totals(self.session), word, style)
+        task = headline(self.session.start.task) or "cua-tui"
+        self.status.show(task, totals(self.session), word, style)
         self.timeline.show(self.session.timeline, self.drafts(), self.selected)
         self.panel.show(self.page())
         self._shots = self.shots()
@@ -114,6 +114,9 @@ class SessionScreen(Keyed[None]):
 
     def on_timeline_picked(self, event: Timeline.Picked) -> None:
         self.select(event.index)
+
+    async def on_panel_opened(self) -> None:
+        await self.cua.carry_out(self, COMMANDS["read"])
 
     def do_earlier(self) -> None:
         self.move(-1)

@@ -93,7 +93,7 @@ class WatchScreen(SessionScreen):
     def _standing_facts(self) -> list[Line]:
         if self.live is None:
             return []
-        facts = [Text(line(self.live.label).body.plain, "warn")] if self.live.label else []
+        facts = [line(self.live.label, "warn").body] if self.live.label else []
         if self.live.loop.supervisor.stepping:
             facts.append(Text("Stepping", "accent"))
         if self.session.masks:
@@ -129,6 +129,8 @@ class WatchScreen(SessionScreen):
             return line("A prompt is waiting. End goes back to it.", "warn")
         if self.plan:
             return line(self.plan.question())
+        if prompt.kind == "follow_up":
+            return line("Saved. m follows up, and ctrl+q quits.", "muted")
         if prompt.record is None:
             return line("")
         if prompt.kind == "check":

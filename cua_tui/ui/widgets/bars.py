@@ -49,11 +49,7 @@ class Note(Rows):
         return len(self.lay_out(width, 0))
 
     def lay_out(self, width: int, height: int) -> list[Strip]:
-        strips = ink.rows(self.lines, width, self.dark, self._limit)
-        if len(strips) > self._limit:
-            last = strips[self._limit - 1].crop(0, width - 1)
-            strips[self._limit - 1 :] = [last + self.row(Text("…"))]
-        return strips
+        return ink.clipped_rows(self.lines, width, self.dark, self._limit)
 
 
 class KeyBar(Rows):

@@ -12,6 +12,7 @@ from textual.containers import Vertical
 from textual.strip import Strip
 from textual.widgets import Input
 
+from cua_tui.ui import ink
 from cua_tui.ui.widgets.rows import Rows
 
 T = TypeVar("T")
@@ -81,23 +82,29 @@ class Chooser(Vertical, Generic[T]):
 class _List(Rows, Generic[T]):
     def __init__(self, chooser: Chooser[T]) -> None:
         super().__init__()
-        self._chooser, self._top = chooser, 0
+        self._chooser, self._shown = chooser, range(0)
 
     def lay_out(self, width: int, height: int) -> list[Strip]:
         matches, index = self._chooser.matches, self._chooser.index
-        self._top = min(max(self._top, index - height + 1), index)
+        room = max(height - 1, 1) if len(matches) > height else height
+        top = max(min(max(self._shown.start, index - room + 1), index, len(matches) - room), 0)
+        self._shown = range(top, min(top + room, len(matches)))
         strips = []
-        for number, option in enumerate(matches[self._top : self._top + height], self._top):
+        for number, option in enumerate(matches[top : top + room], top):
             aside = Text(f" {option.aside}{option.more if width >= _ROOMY else ''}", "muted")
             label = Text(f"{'▸' if number == index else ' '} {option.label}")
             label.truncate(width - aside.cell_len, overflow="ellipsis", pad=True)
             text = Text.assemble(label, aside, style="chosen" if number == index else "")
             strips.append(self.row(text))
+        if len(matches) > height:
+            strips.append(
+                self.row(Text(f"  {ink.out_of_sight(self._shown, len(matches))}", "muted"))
+            )
         return strips or [self.row(Text(f"  {self._chooser.empty}", "muted"))]
 
     def on_click(self, event: events.Click) -> None:
-        chooser, index = self._chooser, self._top + event.y
-        if index < len(chooser.matches):
+        chooser, index = self._chooser, self._shown.start + event.y
+        if index in self._shown:
             chooser.action_move(index - chooser.index)
             self.screen.set_focus(chooser.box)
             self.post_message(Chosen())

@@ -1,8 +1,12 @@
 """The call under review, or whichever entry is selected. It knows what it has shown whole."""
 
+from dataclasses import dataclass
+
 from rich.text import Text
+from textual import events
 from textual.content import Content
 from textual.geometry import Size
+from textual.message import Message
 from textual.strip import Strip
 
 from cua_tui.ui import ink
@@ -11,6 +15,13 @@ from cua_tui.ui.widgets.rows import Rows
 
 
 class Panel(Rows):
+    class Opened(Message):
+        """The line that offers the whole page was clicked."""
+
+    @dataclass
+    class Scrolled(Message):
+        by: int
+
     def __init__(self) -> None:
         super().__init__()
         self.page = Page()
@@ -71,10 +82,18 @@ class Panel(Rows):
         return strips, len(self.page.blocks)
 
     def _what_is_hidden(self, start: int, stop: int) -> Text:
-        below = len(self.page.blocks) - stop
-        parts = [f"↑ {start} above"] if start else []
-        if stop == self.page.focus:
-            parts.append("… clipped")
-        elif below:
-            parts.append(f"↓ {below} more")
-        return Text.assemble((" · ".join(parts), "warn"), "  ", ("v", "key"), " view whole")
+        is_cut = stop == self.page.focus
+        others = ink.out_of_sight(range(start, stop + is_cut), len(self.page.blocks))
+        hidden = " · ".join(filter(None, ["… clipped" if is_cut else "", others]))
+        return Text.assemble((hidden, "warn"), "  ", ("v", "key"), " view whole")
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if self.is_clipped and offset is not None and offset.y == self.size.height - 1:
+            self.post_message(self.Opened())
+
+    def on_mouse_scroll_up(self) -> None:
+        self.post_message(self.Scrolled(-1))
+
+    def on_mouse_scroll_down(self) -> None:
+        self.post_message(self.Scrolled(1))

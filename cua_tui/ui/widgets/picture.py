@@ -8,8 +8,6 @@ from rich.control import Control
 from rich.segment import ControlType, Segment
 from rich.style import Style
 from textual import events
-from textual.app import ComposeResult
-from textual.containers import Container, Horizontal
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
@@ -118,27 +116,3 @@ class Picture(Rows):
                 x = (event.x - region.x + 0.5) / region.width * size.width
                 y = (event.y - region.y + 0.5) / region.height * size.height
                 self.post_message(self.Pointed(Point(int(x), int(y))))
-
-
-class Stage(Horizontal):
-    """Up to three pictures side by side, each in a titled frame."""
-
-    def compose(self) -> ComposeResult:
-        for place in ("first", "second", "third"):
-            yield Container(Picture(), classes=f"frame {place} unused")
-
-    def show(self, shots: list[Shot], images: Images) -> None:
-        beside_screen = len(shots) == 2 and shots[0].zoom is None
-        for index, frame in enumerate(self.children):
-            picture, shot = frame.query_one(Picture), shots[index] if index < len(shots) else None
-            if shot:
-                if frame.border_title != shot.title:
-                    frame.border_title = shot.title
-                frame.set_class(beside_screen and shot.zoom is not None, "zoom")
-                picture.show(shot, images)
-            elif not frame.has_class("unused"):
-                picture.forget()
-            frame.set_class(shot is None, "unused")
-
-    async def drawn(self) -> None:
-        await asyncio.wait([picture.catch_up() for picture in self.query(Picture)])

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rich.text import Text
 from textual import events, message
 from textual.strip import Strip
 
@@ -62,16 +61,10 @@ class Timeline(Rows):
             latest = Message(entry.kind, entry.text[-_DRAFT_CHARACTERS:])
             return [(index, strip) for strip in ink.rows([summary(latest)], width, self.dark)]
         limit = min(3 if isinstance(entry, CallRecord) else 6, max(height, 1))
-        strips = ink.rows([summary(entry)], width, self.dark, limit)
-        if len(strips) > limit:
-            strips[limit - 1 :] = [strips[limit - 1].crop(0, width - 1) + self.row(Text("…"))]
+        strips = ink.clipped_rows([summary(entry)], width, self.dark, limit)
         if index == self._selected:
-            style = next(
-                iter(self.row(Text(" ", "reverse" if self.app.no_color else "chosen")))
-            ).style
-            strips = [
-                s.adjust_cell_length(width).apply_style(style) if style else s for s in strips
-            ]
+            style = ink.style("reverse" if self.app.no_color else "chosen", self.dark)
+            strips = [strip.adjust_cell_length(width).apply_style(style) for strip in strips]
         return [(index, strip) for strip in strips]
 
     def on_click(self, event: events.Click) -> None:
