@@ -57,11 +57,19 @@ class Window:
     title: str
     rect: Rect
     """Decorations included."""
+    title_bar: int = 0
+    """The height of the strip that the system draws on top, in colours that follow the focus."""
     pid: int | None = None
     kind: Literal["normal", "dialog", "popup", "shell"] = "normal"
     """A popup is a menu, dropdown or tooltip; shell is the wallpaper, a panel or a dock."""
     guard: Literal["terminal", "private"] | None = None
     """Why it is masked and closed to input: it is our own terminal, or it is listed as private."""
+
+    @property
+    def body(self) -> Rect:
+        """What lies below the title bar."""
+        left, top, width, height = self.rect
+        return Rect(left, top + self.title_bar, width, height - self.title_bar)
 
     def describe(self) -> str:
         names = dict.fromkeys(name for name in (clipped(self.title, 200), self.app) if name)

@@ -41,12 +41,12 @@ def _focus_change(aim: Aim, scene: Scene) -> str | None:
 
 def _target_change(aim: Aim, scene: Scene) -> str | None:
     for point in aim.action.points:
-        then, now = (
-            aim.frame.window_at(point),
-            window_at(scene.windows, aim.frame.to_desktop(point)),
-        )
+        place = aim.frame.to_desktop(point)
+        then, now = aim.frame.window_at(point), window_at(scene.windows, place)
         if id_of(now) != id_of(then) or (now and now.guard):
             return f"The target is now in {describe_window(now)}, not {describe_window(then)}."
         if now and then and now.rect[:2] != then.rect[:2]:
             return f"{now.describe()} has moved."
+        if now and then and now.title != then.title and not now.body.contains(place):
+            return f"The title bar is now that of {now.describe()}."
     return None

@@ -27,6 +27,21 @@ def report(folder):
     return (folder / "report.html").read_text("utf-8")
 
 
+def test_a_title_bar_that_follows_the_focus_is_no_change(x, start, tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("Agenda\n")
+    open_editor(x, notes)
+    on_the_title, under_the_title = click(265, 8), click(330, 45)
+    tui, _ = start(computer(on_the_title, under_the_title))
+    tui.answer("y", "b")
+    assert (tui.finished(), tui.events("approvals_voided")) == (0, [])
+
+    tui.close()
+    again = Terminal(x, "replay", "--run", "--auto")
+    again.answer("y", "y")
+    assert (again.finished(), again.events("approvals_voided")) == (0, [])
+    assert [event["by"] for event in again.events("action_approved")] == ["plan", "operator"]
+
+
 def test_an_edit_and_save_as_in_a_gtk_editor(x, start, tmp_path):
     (notes := tmp_path / "notes.txt").write_text("Agenda\n")
     first, second = tmp_path / "first.txt", tmp_path / "second.txt"

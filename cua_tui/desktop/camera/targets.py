@@ -9,6 +9,8 @@ from cua_tui.desktop.camera.rects import mapped
 
 AROUND_LAST_CLICK = Size(320, 64)
 MIDDLE_OF_WINDOW = Size(480, 240)
+_SMEAR = 2
+"""The pixels past an edge that scaling mixes it into."""
 
 
 class Spot(NamedTuple):
@@ -36,14 +38,14 @@ class Targets:
 
     def spots(self, aim: Aim) -> list[Spot]:
         whole, points = Rect(0, 0, *aim.frame.size), aim.action.points
-        window = aim.window and mapped(aim.window.rect, aim.frame.area, whole).overlap(whole)
+        window = mapped(aim.window.rect, aim.frame.area, whole) if aim.window else whole
+        body = _below_title_bar(aim, whole) or whole
         if not points:
-            return [self._where_keys_go(aim, window or whole)]
+            return [self._where_keys_go(aim, body)]
         spots = []
         for point in filter(whole.contains, dict.fromkeys((points[0], points[-1]))):
             # A drag may end in another window.
-            bounds = window if window and window.contains(point) else whole
-            rect = _around(point, SURROUNDINGS, bounds)
+            rect = _around(point, SURROUNDINGS, body if window.contains(point) else whole)
             spots.append(Spot(rect, Point(point.x - rect.left, point.y - rect.top)))
         return spots
 
@@ -55,6 +57,15 @@ class Targets:
                 return Spot(_around(click, AROUND_LAST_CLICK, bounds))
         middle = Point(bounds.left + bounds.width // 2, bounds.top + bounds.height // 2)
         return Spot(_around(middle, MIDDLE_OF_WINDOW, bounds), guessed=True)
+
+
+def _below_title_bar(aim: Aim, whole: Rect) -> Rect | None:
+    """The bar changes whenever our terminal takes the focus or gives it back."""
+    if aim.window is None:
+        return None
+    body = mapped(aim.window.body, aim.frame.area, whole)
+    smear = _SMEAR if aim.window.title_bar else 0
+    return body._replace(top=body.top + smear, height=body.height - smear).overlap(whole)
 
 
 def _around(point: Point, size: Size, bounds: Rect) -> Rect:

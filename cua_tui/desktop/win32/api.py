@@ -22,6 +22,7 @@ def _library(name: str, **prototypes: tuple[Any, ...]) -> Any:
 user32 = _library(
     "user32",
     CallNextHookEx=(c_ssize_t, HANDLE, c_int, c_size_t, c_ssize_t),
+    ClientToScreen=(BOOL, HANDLE, LPVOID),
     CloseDesktop=(BOOL, HANDLE),
     CreateWindowExW=(HANDLE, DWORD, LPCWSTR, LPCWSTR, DWORD, *[c_int] * 4, *[HANDLE] * 4),
     DestroyWindow=(BOOL, HANDLE),
@@ -39,6 +40,7 @@ user32 = _library(
     GetShellWindow=(HANDLE,),
     GetSystemMetrics=(c_int, c_int),
     GetThreadDpiAwarenessContext=(HANDLE,),
+    GetTitleBarInfo=(BOOL, HANDLE, LPVOID),
     GetUserObjectInformationW=(BOOL, HANDLE, c_int, LPVOID, DWORD, LPVOID),
     GetWindow=(HANDLE, HANDLE, UINT),
     GetWindowLongW=(DWORD, HANDLE, c_int),

@@ -1,8 +1,8 @@
 """The windows on the screen, and which of them has the focus."""
 
 from collections.abc import Callable
-from ctypes import byref, create_unicode_buffer, sizeof
-from ctypes.wintypes import BYTE, DWORD, RECT
+from ctypes import Structure, byref, create_unicode_buffer, sizeof
+from ctypes.wintypes import BYTE, DWORD, POINT, RECT
 from typing import Literal
 
 from cua_tui.core.screen import Rect, Window
@@ -17,6 +17,10 @@ _SW_MINIMIZE, _SW_RESTORE = 6, 9
 _RAISE_WITHOUT_WAITING = 0x1 | 0x2 | 0x10 | 0x4000
 _SHELL_CLASSES = ("Progman", "WorkerW", "Shell_TrayWnd", "Shell_SecondaryTrayWnd")
 _MENU_CLASS, _DIALOG_CLASS = "#32768", "#32770"
+
+
+class _TitleBarInfo(Structure):
+    _fields_ = (("size", DWORD), ("box", RECT), ("states", DWORD * 6))
 
 
 class Win32Windows:
@@ -74,13 +78,14 @@ def _describe(handle: int) -> Window:
     # A Store application's frame belongs to a host process that they all share.
     hosted = class_name == "ApplicationFrameWindow"
     content = hosted and user32.FindWindowExW(handle, None, "Windows.UI.Core.CoreWindow", None)
-    pid = process_of(content or handle)
+    pid, rect = process_of(content or handle), _bounds(handle)
     return Window(
         id=handle,
         # A console claims to be whichever program runs in it, but must count as a terminal.
         app="conhost" if class_name == "ConsoleWindowClass" else program_name(pid),
         title=_text(user32.GetWindowTextW, handle),
-        rect=_bounds(handle),
+        rect=rect,
+        title_bar=max(_title_bar_bottom(handle, rect) - rect.top, 0),
         pid=pid,
         kind=_kind(handle, class_name),
     )
@@ -98,6 +103,14 @@ def _bounds(handle: int) -> Rect:
     if dwmapi.DwmGetWindowAttribute(handle, _DWMWA_EXTENDED_FRAME_BOUNDS, byref(box), sizeof(box)):
         user32.GetWindowRect(handle, byref(box))
     return Rect(box.left, box.top, box.right - box.left, box.bottom - box.top)
+
+
+def _title_bar_bottom(handle: int, rect: Rect) -> int:
+    """A browser draws its tabs where the title bar would be, and those are content."""
+    bar, content = _TitleBarInfo(sizeof(_TitleBarInfo)), POINT()
+    if user32.GetTitleBarInfo(handle, byref(bar)) and user32.ClientToScreen(handle, byref(content)):
+        return min(int(bar.box.bottom), content.y) if bar.box.bottom > bar.box.top else rect.top
+    return rect.top
 
 
 def _kind(handle: int, class_name: str) -> Literal["normal", "dialog", "popup", "shell"]:

@@ -22,7 +22,7 @@ _KINDS: dict[_Kind, tuple[str, ...]] = {
 }
 _DESCRIBING = (
     *("_NET_WM_NAME", "WM_NAME", "WM_CLASS", "_NET_WM_PID"),
-    *("_NET_WM_WINDOW_TYPE", "WM_TRANSIENT_FOR", "_GTK_FRAME_EXTENTS"),
+    *("_NET_WM_WINDOW_TYPE", "WM_TRANSIENT_FOR", "_GTK_FRAME_EXTENTS", "_NET_FRAME_EXTENTS"),
 )
 _CHANGES = (X.ConfigureNotify, X.MapNotify, X.UnmapNotify, X.DestroyNotify, X.ReparentNotify)
 
@@ -127,7 +127,8 @@ class Stack:
         app, pid = self._identity(window)
         title = x.text(window, "_NET_WM_NAME") or x.text(window, "WM_NAME")
         kind = next(filter(None, kinds), usual)
-        return Window(id=window, app=app, title=title, rect=rect, pid=pid, kind=kind)
+        bar = sum(x.numbers(window, "_NET_FRAME_EXTENTS")[2:3])  # Left, right, top, bottom.
+        return Window(id=window, app=app, title=title, rect=rect, title_bar=bar, pid=pid, kind=kind)
 
     def _identity(self, window: int) -> tuple[str, int | None]:
         app = self._x.text(window, "WM_CLASS").rstrip("\0").rpartition("\0")[2]

@@ -154,6 +154,14 @@ def test_a_change_since_the_frame_is_reported(desk, action, deed, reason):
     assert reason in desk.prepare(aim).reason
 
 
+def test_a_new_title_matters_only_to_a_click_on_the_title_bar(desk):
+    desk.change(APP, title_bar=20)
+    on_bar, below = desk.start().aim(Click(x=150, y=10)), desk.aim(Click(x=150, y=30))
+    desk.change(APP, title_bar=20, title="Another document")
+    assert "now that of Another document" in desk.prepare(on_bar).reason
+    assert desk.prepare(below) is None
+
+
 def test_the_focus_does_not_matter_to_keys_that_follow_a_click(desk):
     aims = desk.start().aim(Click(x=700, y=700)), desk.aim(TEXT)
     desk.open(CHAT)

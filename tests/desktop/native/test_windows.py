@@ -19,6 +19,7 @@ def test_a_window_is_described(app, other):
     assert (window.title, window.kind, window.guard) == ("Target ✓ 日本", "normal", None)
     assert window.app and window.app == other.window.app
     assert window.rect.contains(app.point(0, -10)), "the title bar is part of it"
+    assert not window.body.contains(app.point(0, -10)) and window.body.contains(app.point(0, 0))
     assert window.rect.contains(app.point(399, 299))
     assert window.rect.width < 420 and window.rect.height < 360
     if sys.platform != "linux":  # Tk does not tell X11 its process.
