@@ -39,7 +39,8 @@ class Workbench:
     def fork(self, session_id: str, number: int) -> Opener:
         session = Session.fold(self.read(session_id).events)
         options = Options.recorded(session.start.options).branched()
-        story = recap(session, "the operator went back to this step", session.calls[number - 1])
+        until = next((call for call in session.calls if call.number == number), None)
+        story = recap(session, "the operator went back to this step", until)
         start = options.first_event(session.start.task, story)
         return _opener(replace(start, masks=tuple(session.masks)))
 

@@ -14,6 +14,7 @@ from cua_tui.core.screen import Frame, Mask
 from cua_tui.core.thread import Thread
 
 _BY_HAND = "The operator did a step by hand, so the screen may have changed. Look before you act."
+_FORKED = "Forked from another session. The model has a recap of the steps up to there."
 
 
 @dataclass
@@ -57,6 +58,7 @@ class Session:
             case ev.SessionStarted():
                 self.start, self.awaits_message = event, not event.task
                 self.timeline += [Message("operator", event.task)] if event.task else []
+                self.timeline += [Notice(_FORKED)] if event.origin == "fork" else []
             case ev.SessionResumed():
                 self.grants, self.ending = [], None
                 self.timeline.append(Notice("Resumed"))

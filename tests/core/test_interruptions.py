@@ -150,15 +150,27 @@ async def test_masks_are_folded_from_the_record():
     assert Session.fold(events[: begun + 1]).masks == [Mask(APP, APP.rect)]
 
 
+def forked(rig, number, monkeypatch):
+    monkeypatch.setattr(workbench, "_opener", lambda start: start)
+    monkeypatch.setattr(workbench.Workbench, "read", lambda *_: Recording("id", rig.events, {}))
+    return Session.fold([workbench.Workbench(Options()).fork("id", number)])
+
+
+@pytest.mark.parametrize(("number", "recapped"), [(1, 0), (2, 1), (3, 2)])
+async def test_a_fork_recaps_the_calls_before_its_step_even_after_the_last(
+    number, recapped, monkeypatch
+):
+    fork = forked(await after_a_look([computer(click(1, 1))], [Y]).run(), number, monkeypatch)
+    assert fork.start.recap.count("\nCall ") == recapped
+    assert fork.timeline[-1].text.startswith("Forked")
+
+
 async def test_a_fork_keeps_the_masks(monkeypatch):
     private = Decision(Choice.EDIT, private_text="hunter2")
     rig = after_a_look([computer(type_text("?")), computer(click(1, 1))], [private, Y])
     rig.desktop.outcomes.append(Outcome(mask=Mask(APP, Rect(0, 0, 90, 20))))
     assert (await rig.run()).session.masks
-    monkeypatch.setattr(workbench, "_opener", lambda start: start)
-    monkeypatch.setattr(workbench.Workbench, "read", lambda *_: Recording("id", rig.events, {}))
-    start = workbench.Workbench(Options()).fork("id", 3)
-    assert Session.fold([start]).masks == rig.session.masks
+    assert forked(rig, 3, monkeypatch).masks == rig.session.masks
 
 
 @pytest.mark.parametrize(
