@@ -15,7 +15,6 @@ class Activity:
     drafts: list[Entry] = field(default_factory=list)
     """What the model has streamed of the response that it is still writing."""
     tails: dict[tuple[str, int], str] = field(default_factory=dict)
-    thinking: bool = False
     _retry_reason: str = ""
     _retry_at: float = 0.0
 
@@ -36,10 +35,14 @@ class Activity:
                 self.tails.pop((event.call_id, event.index), None)
             case progress.Retrying():
                 self._retry_reason, self._retry_at = event.reason, time.monotonic() + event.seconds
-            case progress.Thinking():
-                self.drafts, self.thinking, self._retry_at = [], True, 0.0
-            case ev.ResponseReceived() | ev.Paused() | ev.Compacted() | ev.Noticed(level="error"):
-                self.drafts, self.thinking, self._retry_at = [], False, 0.0
+            case (
+                progress.Thinking()
+                | ev.ResponseReceived()
+                | ev.Paused()
+                | ev.Compacted()
+                | ev.Noticed(level="error")
+            ):
+                self.drafts, self._retry_at = [], 0.0
 
     def _write(self, event: progress.TextStreamed) -> None:
         draft = Message("reasoning" if event.kind == "reasoning" else "commentary", event.delta)

@@ -135,7 +135,7 @@ class WatchScreen(SessionScreen):
             return line("")
         if prompt.kind == "check":
             checks = len(prompt.record.call.checks)
-            return line(f"Safety check {prompt.index + 1} of {checks}. Nothing has run yet.")
+            return line(f"Safety check {prompt.index + 1} of {checks}. This call has not begun.")
         if prompt.kind == "image":
             return line("Nothing is sent until you decide.")
         actions = len(prompt.record.actions)
