@@ -107,6 +107,9 @@ class Desk(ExitStack):
             model.request()
             try:
                 yield tui, model
+            except (queue.Empty, AssertionError) as error:
+                error.add_note("\n".join([tui.title, *(f"{e!s:.300}" for e in tui.events()[-5:])]))
+                raise
             finally:
                 model.replies.put(wire.say("Done."))
 

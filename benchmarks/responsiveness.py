@@ -89,7 +89,7 @@ def _stops(desk, tui, model, action):
         model.propose(action)
         tui.prompt()
         desk.browser.eval("last = null")
-        tui.answer("y")
+        tui.read_and_approve()
         wait_until(lambda: desk.browser.eval("last"), "the input")
         time.sleep(0.1 + number * 0.013)
         pressed, _ = desk.tap("Escape")
