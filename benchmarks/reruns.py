@@ -140,7 +140,7 @@ def move(x, browser, left, top):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tasks", type=int, default=20)
-    parser.add_argument("--first-seed", type=int, default=1000)
+    parser.add_argument("--first-seed", type=int, default=2000)
     arguments, reached, wrong = parser.parse_args(), Counter(), Counter()
     with (
         tempfile.TemporaryDirectory() as home,

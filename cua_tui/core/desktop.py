@@ -55,6 +55,9 @@ class Desktop(Protocol):
         pixels just as it did then. None if that is not all on the shared screen.
         """
 
+    async def close_suggestions(self, window: Window) -> None:
+        """Take the focus from a window and give it back, which closes such lists without input."""
+
     async def prepare(self, aims: Sequence[Aim], *, patient: bool) -> Change | None:
         """Get ready for input, and compare each aim's target with its frame.
 

@@ -5,6 +5,7 @@ model was sent. Windows, masks and a frame's `area` use *desktop* units, those t
 pointer takes, which can be negative and need not be pixels.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Literal, NamedTuple
@@ -82,6 +83,11 @@ class Window:
     def is_dialog_of(self, other: "Window") -> bool:
         same_app = self.pid == other.pid and self.app == other.app and bool(self.pid or self.app)
         return same_app and self.kind in ("dialog", "popup") and self.guard is None
+
+    def popups_among(self, windows: Iterable["Window"]) -> tuple[Rect, ...]:
+        """Where its own menus and lists of suggestions are."""
+        own = (w for w in windows if w.id != self.id and w.is_dialog_of(self))
+        return tuple(window.rect for window in own if window.kind == "popup")
 
 
 def describe_window(window: Window | None) -> str:

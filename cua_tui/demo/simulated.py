@@ -30,6 +30,9 @@ class SimulatedDesktop:
     async def glimpse(self, area: Rect, size: Size, part: Rect) -> bytes | None:
         return self.images.get((await self.capture()).image) if part == _AREA else None
 
+    async def close_suggestions(self, window: Window) -> None:
+        """The practice screen makes none."""
+
     async def prepare(self, aims: Sequence[Aim], *, patient: bool) -> Change | None:
         same = (await self.capture()).image == aims[0].frame.image
         return None if same else Change(0, "The screen has changed since the model saw it.")

@@ -12,7 +12,7 @@ from cua_tui.core.errors import CuaError
 from cua_tui.core.events import Noticed
 from cua_tui.core.ports import Images
 from cua_tui.core.prompts import Decision, Prompt
-from cua_tui.core.screen import Crop, Frame, Mask, Rect, Size, Target
+from cua_tui.core.screen import Crop, Frame, Mask, Rect, Size, Target, Window
 from cua_tui.core.stop import Stop
 from cua_tui.core.supervisor import Supervisor
 from cua_tui.desktop import whereabouts
@@ -51,6 +51,9 @@ class RealDesktop:
     async def glimpse(self, area: Rect, size: Size, part: Rect) -> bytes | None:
         png: bytes | None = await self._link.ask("glimpse", area, size, part)
         return png
+
+    async def close_suggestions(self, window: Window) -> None:
+        await self._link.ask("close_suggestions", window)
 
     async def prepare(self, aims: Sequence[Aim], *, patient: bool) -> Change | None:
         self._last_prompt = None

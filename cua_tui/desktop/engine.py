@@ -9,7 +9,7 @@ from cua_tui.core.actions import Type
 from cua_tui.core.desktop import Aim, Change, Outcome
 from cua_tui.core.errors import CuaError
 from cua_tui.core.events import Noticed
-from cua_tui.core.screen import Frame, Rect, Size, Target
+from cua_tui.core.screen import Frame, Rect, Size, Target, Window
 from cua_tui.desktop.camera import Camera, Cancelled, Scene
 from cua_tui.desktop.changes import first_change, focus_holds
 from cua_tui.desktop.chords import Chords
@@ -73,6 +73,11 @@ class Engine:
         self.stage.clear_for_capture()
         return self._camera.glimpse(area, size, part)
 
+    def close_suggestions(self, window: Window) -> None:
+        self._begin()
+        self._wait_for_hands(0)
+        self.stage.blink_focus(window)
+
     def prepare(self, aims: Sequence[Aim], patient: bool, png: bytes | None) -> Change | None:
         frame = aims[0].frame
         if png is None and not self._camera.remembers(frame):
@@ -97,11 +102,7 @@ class Engine:
         if astray and self._just_prepared and aim.window and focus_holds(aim, self.view.scene()):
             self.stage.activate(aim.window, self.view.windows())
             window = receiver_of(aim, self.view)
-        popups = tuple(
-            other.rect
-            for other in self.view.windows()
-            if window and other.kind == "popup" and other != window and other.is_dialog_of(window)
-        )
+        popups = window.popups_among(self.view.windows()) if window else ()
         target = Target(window=window, area=aim.frame.area, size=aim.frame.size, popups=popups)
         return target, self._camera.crops(aim)
 

@@ -14,6 +14,7 @@ from cua_tui.desktop.watch import Watch
 
 _MOST_OF_THE_MONITOR = 0.6
 _SECONDS_FOR_THE_WINDOW_MANAGER = 2
+_SECONDS_FOR_A_POPUP = 0.5
 
 
 class Stage:
@@ -70,6 +71,18 @@ class Stage:
             # One that is kept on top never goes behind, so this is worth only a short wait.
             self._watch.until(lambda: self._is_above(window, covers), 0.2)
             self._camera.uncovered([part for w in covers if (part := w.rect.overlap(window.rect))])
+
+    def blink_focus(self, window: Window) -> None:
+        """Take it from the window until its popups have closed, or plainly will not."""
+        if self._view.focused() != window.id:
+            return
+        windows = self._view.windows
+        self._camera.uncovered(window.popups_among(windows()))
+        self._windows.focus_desktop()
+        try:
+            self._watch.until(lambda: not window.popups_among(windows()), _SECONDS_FOR_A_POPUP)
+        finally:
+            self.activate(window, windows())
 
     def bring_terminal(self) -> None:
         main = self._view.terminal.main

@@ -111,6 +111,7 @@ def serve(pipe: Pipe, setup: Setup, cleanup: ExitStack) -> None:
         "problem": platform.keyboard.problem,
         "capture": engine.capture,
         "glimpse": engine.glimpse,
+        "close_suggestions": engine.close_suggestions,
         "prepare": engine.prepare,
         "locate": engine.locate,
         "perform": engine.perform,

@@ -22,6 +22,8 @@ class Match:
     action: Action
     """The step's action, moved to where its target is in `frame`, or is most likely to be."""
     difference: str = ""
+    suggesting: Window | None = None
+    """The step's window, if the difference may be a list of suggestions that it has open."""
 
 
 @dataclass
@@ -46,14 +48,15 @@ class Matcher:
             placed = _placed(action, shifted, frame)
             difference = self._window_difference(placed, recorded, window, frame)
             expected = self._lines_retyped_in(window) if window else []
-            if window and near_typing:
-                popups = (w for w in frame.windows if w.kind == "popup" and w.is_dialog_of(window))
-                expected += [*shifted.popups, *(w.rect for w in popups if w is not window)]
+            lists = window.popups_among(frame.windows) if window and near_typing else ()
+            expected += [*shifted.popups, *lists] if near_typing else []
             if not difference and not await self._looks_same(action, shifted, expected):
                 difference = "Its target looks different from the recording."
             if not difference:
                 return Match(frame, placed)
-            misses.append(Match(frame, placed, difference))
+            # Keys, or a click in a popup, may need the list. Any other click would close it too.
+            needless = lists and action.points and window and window.kind != "popup"
+            misses.append(Match(frame, placed, difference, window if needless else None))
         closed = Match(frame, _placed(action, target, frame), "Its window is not open.")
         return next(iter(misses), closed)
 

@@ -162,6 +162,7 @@ class Player:
         deadline, matched = time.monotonic() + PATIENCE_SECONDS * comparable, False
         latest = self.steps[max(step.number - 2, 0) : step.number]
         near_typing = any(isinstance(each.action, Type) for each in latest)
+        closed_list = False
         while True:
             match = await self.matcher.find(action, step.target, near_typing=near_typing)
             if not comparable and action.is_input:
@@ -172,6 +173,9 @@ class Player:
                 return match
             if match.difference and time.monotonic() >= deadline:
                 return match
+            if match.suggesting and not closed_list:
+                closed_list = True
+                await self.matcher.desktop.close_suggestions(match.suggesting)
             matched = not match.difference
             await asyncio.sleep(0 if matched else _POLL_SECONDS)
 

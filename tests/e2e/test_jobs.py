@@ -42,6 +42,26 @@ def test_a_title_bar_that_follows_the_focus_is_no_change(x, start, tmp_path):
     assert [event["by"] for event in again.events("action_approved")] == ["plan", "operator"]
 
 
+def test_a_rerun_closes_suggestions_that_cover_its_next_field(x, shop, start):
+    typing = type_text("An")
+    tui, _ = start(computer(click_on(shop, "#name"), typing, click_on(shop, "#note"), typing))
+    tui.answer("y", "b")
+    assert tui.finished() == 0
+
+    tui.close()
+    cities = "".join(f"<option>{city}" for city in ("Ankara", "Antalya", "Antwerp", "Annecy"))
+    shop.eval(f"""document.body.innerHTML += "<datalist id=cities>{cities}</datalist>";
+        document.querySelector("#name").setAttribute("list", "cities");
+        document.styleSheets[0].insertRule(
+            "::-webkit-calendar-picker-indicator {{ opacity: 0 !important }}");
+        var pressed = []; onkeydown = event => pressed.push(event.key); 0""")
+    again = Terminal(x, "replay", "--run", "--auto")
+    again.answer("y", "chord")
+    assert (again.finished(), again.events("approvals_voided")) == (0, [])
+    assert (value(shop, "name"), value(shop, "note")) == ("An", "An")
+    assert shop.eval("pressed.filter(key => key != 'Shift')") == [*"AnAn"]
+
+
 def test_an_edit_and_save_as_in_a_gtk_editor(x, start, tmp_path):
     (notes := tmp_path / "notes.txt").write_text("Agenda\n")
     first, second = tmp_path / "first.txt", tmp_path / "second.txt"
