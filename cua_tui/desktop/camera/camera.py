@@ -1,6 +1,5 @@
 """The desktop process's eyes. Every method is called from one thread."""
 
-import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from io import BytesIO
@@ -26,6 +25,8 @@ _REMEMBERED_FRAMES = 4
 _IDLE_SHARE = 0.012
 _IDLE_SAVED_UP = 5.0
 """Seconds of share that each frame brings, so that a new screen is learnt quickly."""
+_LEAST_REST = 0.5
+"""Or the samples that a fast machine keeps would span too few ticks of a clock."""
 _SHORTEST_SAMPLE = 0.07
 """Longer than a frame of any video."""
 _ENCODING_HEAD_START = 0.07
@@ -58,15 +59,15 @@ class Camera:
 
     def idle(self, overlay: Sequence[Rect] = ()) -> None:
         """Learn what moves by itself. It may be called often, and keeps to its share of a core."""
-        start, used = self._lens.now(), time.thread_time()
+        start, used = self._lens.now(), self._lens.cpu_time()
         if start < self._next_sample:
             return
         try:
             self._sample(self._repaint.glance(), tuple(overlay))
         except CuaError:
             self._sampled = None  # The next look that matters will report it.
-        cost = time.thread_time() - used
-        self._next_sample = max(self._next_sample, start - _IDLE_SAVED_UP) + cost / _IDLE_SHARE
+        rest = max((self._lens.cpu_time() - used) / _IDLE_SHARE, _LEAST_REST)
+        self._next_sample = max(self._next_sample, start - _IDLE_SAVED_UP) + rest
 
     def uncovered(self, rects: Sequence[Rect]) -> None:
         """Something of ours has just left these places, so the next look awaits their repaint."""

@@ -34,6 +34,9 @@ class Lens:
     def now(self) -> float:
         return time.perf_counter()
 
+    def cpu_time(self) -> float:
+        return time.thread_time()
+
     def pause(self, seconds: float = POLL) -> None:
         if self._cancelled():
             raise Cancelled

@@ -33,6 +33,7 @@ class Studio:
         self.scene = Scene(area=area, windows=(replace(APP, rect=area),))
         self.density, self.background = density, background
         self.time, self.cancelled, self.layers, self.after_grab = 100.0, False, [], []
+        self.cpu_time, self.grab_cost = 0.0, 0.005
         self.camera = Camera(lambda: self.scene, lambda: self.cancelled, self._make_lens)
 
     def draw(self, painter, start=0, end=FOREVER):
@@ -86,11 +87,15 @@ class Studio:
             def now(self):
                 return studio.time
 
+            def cpu_time(self):
+                return studio.cpu_time
+
             def pause(self, seconds=POLL):
                 super().pause(0)
                 studio.time += max(min(seconds, POLL), 0) + 1e-9
 
             def _grab(self, area):
+                studio.cpu_time += studio.grab_cost
                 size = Size(area.width * studio.density, area.height * studio.density)
                 image = Image.new("RGB", size, studio.background)
                 for painter, origin, start, end in studio.layers:

@@ -64,7 +64,9 @@ def test_a_new_resolution_is_a_change(studio):
 
 
 @pytest.mark.parametrize(("action", "position"), [(ENTER, None), (PAY, 0)])
-def test_a_ticking_number_matters_only_at_a_known_target(studio, action, position):
+@pytest.mark.parametrize("grab_cost", [0.0001, 0.01], ids=["fast machine", "slow machine"])
+def test_a_ticking_number_matters_only_at_a_known_target(studio, action, position, grab_cost):
+    studio.grab_cost = grab_cost
     for tick in range(8):
         studio.write((380, 292), f"${tick * 111}", tick / 2, tick / 2 + 0.5)
     assert changed_later(studio, action) == position
@@ -95,3 +97,9 @@ def test_a_new_price_on_a_video_is_a_change(studio):
     studio.fill(Rect(360, 285, 90, 30), "white")
     reprice(studio)
     assert changed_later(studio, PAY) == 0
+
+
+def test_idle_looks_keep_to_a_small_share_of_a_core(studio):
+    studio.grab_cost = 0.05
+    studio.idle(60)
+    assert 0.005 < studio.cpu_time / 60 < 0.02
