@@ -29,16 +29,21 @@ from cua_tui.core.markers import CURRENT, OTHER
 from cua_tui.core.ports import Images
 from cua_tui.ui.shots import Shot
 
-# Every terminal answers the second question, so none is waited for that ignores the first.
-_QUESTIONS = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\\x1b[c"
+# Every terminal answers the last question, so none is waited for that ignores the others.
+_QUESTIONS = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\\x1b[?2;4;0S\x1b[c"
+_SIXEL_LIMIT = re.compile(r"\x1b\[\?2;0;([1-9]\d*);([1-9]\d*)S")
 _FEATURES = re.compile(r"\x1b\[\?([\d;]*)c")
 _GONE = "\x1b[?c"
 """What a terminal that has closed is taken to say."""
 _SECONDS_TO_ANSWER = 0.3
+_NO_LIMIT = Size(10_000, 10_000)
 
 
-def _ask_terminal() -> tuple[bool, bool, CellSize]:
-    """Whether to draw sixels, whether to use Kitty's protocol, and the size of a cell."""
+def _ask_terminal() -> tuple[bool, bool, CellSize, Size]:
+    """Whether to use sixels or Kitty's protocol, a cell's size, and that of the largest picture.
+
+    xterm draws nothing at all of a picture that is past its limit.
+    """
     stdin, stdout, answer = sys.__stdin__, sys.__stdout__, ""
     if stdin and stdout and stdin.isatty() and stdout.isatty():
         # The library divides by the terminal's size, which some report as 0x0.
@@ -49,12 +54,14 @@ def _ask_terminal() -> tuple[bool, bool, CellSize]:
                     answer += read(stdin.fileno(), 1, _SECONDS_TO_ANSWER) or _GONE
             sixel = "4" in features[1].split(";")
             if sixel or "i=31;OK" in answer:
-                return sixel, not sixel, get_cell_size()
-    return False, False, CellSize(10, 20)
+                limit = _SIXEL_LIMIT.search(answer)
+                largest = Size(*map(int, limit.groups())) if limit else _NO_LIMIT
+                return sixel, not sixel, get_cell_size(), largest
+    return False, False, CellSize(10, 20), _NO_LIMIT
 
 
 logging.getLogger("textual_image").addHandler(logging.NullHandler())
-SIXEL, KITTY, CELL = _ask_terminal()
+SIXEL, KITTY, CELL, LARGEST = _ask_terminal()
 if KITTY or TYPE_CHECKING:
     from textual_image import renderable  # It asks again, and waits long for any other terminal.
 
@@ -78,7 +85,7 @@ def draw(shot: Shot, images: Images, space: Size) -> Drawing | None:
     if image is None:
         return None
     room = min(space.width, _KITTY_CELLS) * CELL.width, space.height * CELL.height
-    scale = min(room[0] / image.width, room[1] / image.height)
+    scale = min(min(sides) / side for *sides, side in zip(room, LARGEST, image.size, strict=True))
     width, height = max(1, int(image.width * scale)), max(1, int(image.height * scale))
     columns, lines = -(-width // CELL.width), -(-height // CELL.height)
     region = Region((space.width - columns) // 2, (space.height - lines) // 2, columns, lines)

@@ -61,6 +61,13 @@ def test_half_cell_labels_never_run_together():
     assert 18 in numbers and max(numbers) <= 30
 
 
+def test_sixels_keep_within_the_terminal_s_limit(monkeypatch):
+    monkeypatch.setattr(graphics, "SIXEL", True)
+    monkeypatch.setattr(graphics, "LARGEST", Cells(1000, 1000))
+    sixels = graphics.draw(Shot("", FRAME), IMAGES, Cells(200, 60)).sixels
+    assert re.search(r'"1;1;(\d+);', sixels)[1] == "1000"
+
+
 def test_sixels_select_each_colour_that_they_define(monkeypatch):
     monkeypatch.setattr(graphics, "SIXEL", True)
     sixels = graphics.draw(Shot("", FRAME), IMAGES, Cells(20, 6)).sixels
