@@ -3,8 +3,9 @@
 import subprocess
 
 from tests.e2e.stage import click_on, told, value
+from tests.support.browser import Browser
 from tests.support.terminal import PROGRAM, Terminal
-from tests.support.wire import click, computer, keypress, shell, type_text
+from tests.support.wire import check, click, computer, keypress, shell, type_text
 from tests.support.xdisplay import require, wait_until
 
 
@@ -60,6 +61,43 @@ def test_a_rerun_closes_suggestions_that_cover_its_next_field(x, shop, start):
     assert (again.finished(), again.events("approvals_voided")) == (0, [])
     assert (value(shop, "name"), value(shop, "note")) == ("An", "An")
     assert shop.eval("pressed.filter(key => key != 'Shift')") == [*"AnAn"]
+
+
+def test_a_form_of_three_pages(x, start, tmp_path):
+    def page(title, fields, action):
+        style = "<style>* { font: 20px sans-serif } p { margin: 44px }</style>"
+        return f"<title>{title}</title>{style}<form action={action}>{fields}<p><button id=go>Next"
+
+    keep = "<script>sessionStorage.sent = location.search.slice(1)</script>"
+    tell = "<script>document.title = `Booked ${sessionStorage.sent}${location.search}`</script>"
+    pages = {
+        "/": page("Passenger", "<p><input id=name name=name>", "/extras"),
+        "/extras": keep + page("Extras", "<p><input type=checkbox id=club name=club>Club", "/done"),
+        "/done": f"<h1>Booked</h1>{tell}",
+    }
+    with Browser(x, pages) as site:
+        first = click_on(site, "#name"), type_text("Ad"), click_on(site, "#go")
+        club, second = click(52, 62), click(72, 122)
+        tui, server = start(computer(*first), computer(club), computer(second, checks=[check()]))
+        tui.answer("y", "y")
+        tui.fill("e", "a")
+        tui.answer("y", "y")
+        tui.fill("n", "no club")
+        tui.prompt()
+        tui = crash_and_resume(tui, server)
+        tui.answer("exclam", "y")
+        assert (tui.finished(), server.refusals) == (0, [])
+        assert x.xdotool("getwindowname", site.window) == "Booked name=Ada"
+        assert "no club" in report(tmp_path)
+
+    tui.close()
+    site.process.terminate()
+    site.process.wait()
+    with Browser(x, pages, position=(30, 60)) as site:
+        again = Terminal(x, "replay", "--run", "--auto", "--set", "Ada=Grace")
+        again.answer("y", "exclam", "y")
+        assert (again.finished(), again.events("approvals_voided")) == (0, [])
+        assert x.xdotool("getwindowname", site.window) == "Booked name=Grace"
 
 
 def test_an_edit_and_save_as_in_a_gtk_editor(x, start, tmp_path):
