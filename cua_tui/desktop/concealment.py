@@ -12,7 +12,8 @@ from cua_tui.core.screen import Mask, Rect, Window
 HIDDEN = "[private]"
 _MODIFIED = re.compile(r"[*•●]|[(\[]\+[)\]]|\b(modified|edited|unsaved)\b|[\W_]", re.IGNORECASE)
 _SHORTEST_PREFIX = 4
-_TITLE_BAR = 48
+_LEAST_TITLE_BAR = 48
+"""An application that draws its own, as a browser does, reports none."""
 _SECONDS_TO_RETITLE = 3
 
 
@@ -78,7 +79,8 @@ class Concealment:
 
     def rects(self, windows: Sequence[Window]) -> tuple[Rect, ...]:
         """The places to mask among these scrubbed windows."""
-        rects = [w.rect._replace(height=_TITLE_BAR) for w in windows if HIDDEN in w.title]
+        telling = (window for window in windows if HIDDEN in window.title)
+        rects = [w.rect._replace(height=max(w.title_bar, _LEAST_TITLE_BAR)) for w in telling]
         for mask, cover in self._covers.items():
             window = next((window for window in windows if window.id == mask.window.id), None)
             if window is None:

@@ -151,6 +151,13 @@ def test_the_text_is_scrubbed_from_every_title_even_after_a_resume(desk):
     assert "hunter" not in repr(desk.frame()) and FIELD in masks(desk)
 
 
+def test_a_tall_title_bar_that_shows_the_text_is_masked_whole(desk):
+    desk.start().camera.area_typed_in = FIELD
+    desk.do(SECRET, conceal=True)
+    desk.open(replace(CHAT, title=f"Search: {SECRET.text}", title_bar=75))
+    assert Rect(100, 100, 300, 75) in masks(desk)
+
+
 def test_private_text_needs_a_window_and_stays_out_of_errors(desk):
     desk.type = lambda text: (int(text) for _ in text)
     with pytest.raises(CuaError) as caught:
