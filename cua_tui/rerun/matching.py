@@ -48,15 +48,18 @@ class Matcher:
             placed = _placed(action, shifted, frame)
             difference = self._window_difference(placed, recorded, window, frame)
             expected = self._lines_retyped_in(window) if window else []
-            lists = window.popups_among(frame.windows) if window and near_typing else ()
-            expected += [*shifted.popups, *lists] if near_typing else []
+            suggesting = None
+            if window and near_typing:
+                lists = window.popups_among(frame.windows)
+                expected += [*shifted.popups, *lists]
+                # Keys, or a click in a popup, may need the list. Other clicks would close it too.
+                if lists and action.points and window.kind != "popup":
+                    suggesting = window
             if not difference and not await self._looks_same(action, shifted, expected):
                 difference = "Its target looks different from the recording."
             if not difference:
                 return Match(frame, placed)
-            # Keys, or a click in a popup, may need the list. Any other click would close it too.
-            needless = lists and action.points and window and window.kind != "popup"
-            misses.append(Match(frame, placed, difference, window if needless else None))
+            misses.append(Match(frame, placed, difference, suggesting))
         closed = Match(frame, _placed(action, target, frame), "Its window is not open.")
         return next(iter(misses), closed)
 

@@ -84,8 +84,9 @@ def draw(shot: Shot, images: Images, space: Size) -> Drawing | None:
     image = shot.picture(images, markers=SIXEL or KITTY)
     if image is None:
         return None
-    room = min(space.width, _KITTY_CELLS) * CELL.width, space.height * CELL.height
-    scale = min(min(sides) / side for *sides, side in zip(room, LARGEST, image.size, strict=True))
+    across = min(min(space.width, _KITTY_CELLS) * CELL.width, LARGEST.width)
+    down = min(space.height * CELL.height, LARGEST.height)
+    scale = min(across / image.width, down / image.height)
     width, height = max(1, int(image.width * scale)), max(1, int(image.height * scale))
     columns, lines = -(-width // CELL.width), -(-height // CELL.height)
     region = Region((space.width - columns) // 2, (space.height - lines) // 2, columns, lines)

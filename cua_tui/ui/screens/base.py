@@ -109,7 +109,7 @@ class Dialog(Keyed[T | None], ModalScreen[T | None]):
         return {"cancel": True}
 
     def close(self, result: Any) -> None:
-        if self.is_active and self.app.screen is self:
+        if self.is_active and self.is_on_top:
             self.dismiss(result)
 
     def do_cancel(self) -> None:

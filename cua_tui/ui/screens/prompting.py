@@ -98,7 +98,7 @@ class PromptScreen(WatchScreen):
         self._present()
 
     def on_screen_suspend(self) -> None:
-        if self.asking and self.app.screen is not self:
+        if self.asking and not self.is_on_top:
             self.asking.withdraw_offer()
             self._shut_gate()
 

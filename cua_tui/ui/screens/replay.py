@@ -100,7 +100,7 @@ class ReplayScreen(SessionScreen):
         self.redraw()
 
     def _advance(self) -> None:
-        if self._player and self.app.screen is self and not self._step(1):
+        if self._player and self.is_on_top and not self._step(1):
             self.do_play()
 
     async def do_jump(self) -> None:
