@@ -56,6 +56,13 @@ def test_only_the_latest_frames_are_kept(studio):
     assert list(map(studio.camera.remembers, frames)) == [False] * 2 + [True] * 4
 
 
+@pytest.mark.parametrize(("top", "position"), [(4, None), (28, 0)], ids=["in it", "just below"])
+def test_only_the_title_bar_itself_is_left_out(studio, top, position):
+    studio.scene = replace(studio.scene, windows=(replace(studio.scene.windows[0], title_bar=24),))
+    studio.write((380, top), "$900", 1)
+    assert changed_later(studio, Click(x=400, y=40)) == position
+
+
 def test_a_new_resolution_is_a_change(studio):
     aim = studio.aim(PAY)
     studio.scene = replace(studio.scene, area=Rect(0, 0, 1024, 768))

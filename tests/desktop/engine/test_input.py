@@ -31,6 +31,24 @@ def test_a_target_lists_the_popups_of_its_own_window(desk):
     assert desk.engine.locate(desk.aim(Click(x=60, y=60)))[0].popups == ()
 
 
+@pytest.mark.parametrize("holder", [APP, CHAT, TERMINAL], ids=lambda window: window.app)
+def test_closing_suggestions_sends_nothing_and_leaves_the_focus_as_it_was(desk, holder):
+    for window in (CHAT, holder, MENU):
+        desk.open(window)
+    desk.start().engine.close_suggestions(APP)
+    assert desk.focus == holder.id
+    assert not (desk.typed or desk.clicks or desk.held)
+
+
+def test_a_stop_while_suggestions_close_gives_the_focus_back(desk):
+    for window in (APP, MENU):
+        desk.open(window)
+    desk.clock.after(0.1, lambda: setattr(desk, "withdrawn", desk.focus is None))
+    with pytest.raises(Cancelled):
+        desk.start().engine.close_suggestions(APP)
+    assert desk.focus == APP.id
+
+
 def test_with_no_other_window_keys_go_to_the_desktop(desk):
     desk.close(APP)
     assert desk.start().do(Type(text="yy")).status == "done"
