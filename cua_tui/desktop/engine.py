@@ -168,6 +168,7 @@ class Engine:
 
     def _wait_for_hands(self, stillness: float) -> None:
         def ready() -> bool:
+            self._platform.listener.catch_up()  # Or the key that approved this could stop it.
             self._hands.stand_guard()
             still = time.monotonic() - self._hands.active_at >= stillness
             return still and not self._platform.keyboard.any_down()

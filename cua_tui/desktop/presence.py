@@ -56,6 +56,7 @@ class Presence:
             self._offer = None
 
     def terminal_used(self) -> None:
+        self.platform.listener.catch_up()
         self.view.focused()
         self.view.terminal.used(self.platform.windows.stack())
         self._decides_in_terminal, self._terminal_used_at = True, time.monotonic()
@@ -95,6 +96,7 @@ class Presence:
             self._terminal_due = offer.previews
         else:
             self._terminal_due = self._decides_in_terminal and not menu_open
+        self.platform.listener.catch_up()  # Or a chord played before now could seem to come later.
         wait = _SECONDS_TO_READ_ON if offer.follows else _SECONDS_TO_READ
         self._open_from = time.monotonic() + wait
 

@@ -87,6 +87,12 @@ class Listener(Protocol):
         It leaves out what this process sent, and only that: remote operators' input is injected.
         """
 
+    def catch_up(self) -> None:
+        """Return once all input so far has been reported.
+
+        On a busy machine, a key can reach its window and be acted on before it is heard.
+        """
+
 
 class Overlay(Protocol):
     def show(self, pieces: Sequence[tuple[Point, Image]]) -> None:

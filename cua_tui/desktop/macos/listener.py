@@ -3,6 +3,7 @@
 import math
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from typing import Any
 
 import Quartz
@@ -19,11 +20,13 @@ _KEYS = (Quartz.kCGEventKeyDown, Quartz.kCGEventKeyUp, Quartz.kCGEventFlagsChang
 _MOTION = (Quartz.kCGEventMouseMoved, *DRAGGED)
 _HEARD = (*_KEYS, *DOWN, *UP, *_MOTION, Quartz.kCGEventScrollWheel)
 _DISABLED = (Quartz.kCGEventTapDisabledByTimeout, Quartz.kCGEventTapDisabledByUserInput)
+_MODE = Quartz.kCFRunLoopDefaultMode
 
 
 class MacListener:
     def __init__(self) -> None:
         self._tap: Any = None
+        self._loop: Future[Any] = Future()
         # Layouts can be read only on the main thread, so keys keep the names that they have now.
         self._names = {code: character for character, code in carbon.characters(latin=True).items()}
         self._names |= {stroke.code: name for name, stroke in NAMED.items()}
@@ -48,11 +51,30 @@ class MacListener:
         if self._tap is None:
             raise not_allowed("Input Monitoring")
         source = Quartz.CFMachPortCreateRunLoopSource(None, self._tap, 0)
-        threading.Thread(target=_run, args=(source,), daemon=True).start()
+        threading.Thread(target=self._run, args=(source,), daemon=True).start()
+
+    def catch_up(self) -> None:
+        """The tap is upstream of every window, so what a window has had is in its queue."""
+        loop, drained = self._loop.result(), threading.Event()
+
+        def drain() -> None:
+            while Quartz.CFRunLoopRunInMode(_MODE, 0, True) == Quartz.kCFRunLoopRunHandledSource:
+                pass
+            drained.set()
+
+        Quartz.CFRunLoopPerformBlock(loop, _MODE, drain)
+        Quartz.CFRunLoopWakeUp(loop)
+        drained.wait(1)
 
     def stop(self) -> None:
         if self._tap is not None:
             Quartz.CFMachPortInvalidate(self._tap)
+
+    def _run(self, source: Any) -> None:
+        """Until the tap is invalidated, which leaves the loop with nothing to wait for."""
+        self._loop.set_result(loop := Quartz.CFRunLoopGetCurrent())
+        Quartz.CFRunLoopAddSource(loop, source, _MODE)
+        Quartz.CFRunLoopRun()
 
     def _read_key(self, kind: int, event: Any) -> list[Heard]:
         code = _field(event, Quartz.kCGKeyboardEventKeycode)
@@ -67,12 +89,6 @@ class MacListener:
                 down = flags & (bit if flags & (left_bit | right_bit) else flag)
                 return [Heard("key", down=bool(down), key=f"{side} {modifier}")]
         return [Heard("key", down=down, key=name) for down in (True, False)]  # Caps Lock or Fn.
-
-
-def _run(source: Any) -> None:
-    """Until the tap is invalidated, which leaves the loop with nothing to wait for."""
-    Quartz.CFRunLoopAddSource(Quartz.CFRunLoopGetCurrent(), source, Quartz.kCFRunLoopDefaultMode)
-    Quartz.CFRunLoopRun()
 
 
 def _field(event: Any, field: int) -> int:

@@ -60,6 +60,9 @@ class Win32Listener:
                 "in your security software."
             )
 
+    def catch_up(self) -> None:
+        """Windows holds input back until the hooks have heard it."""
+
     def stop(self) -> None:
         if thread := self._thread:
             user32.PostThreadMessageW(thread.native_id, _WM_QUIT, 0, 0)

@@ -24,6 +24,8 @@ from cua_tui.desktop.x11.xkb import Xkb
 START_SECONDS = 10
 _FAKE_INPUT = 2
 _SYNC = 106  # GetPointerControl, with which Xlib syncs. Ours follows each piece of our input.
+_BOOKMARK = 127  # NoOperation.
+_SECONDS_BETWEEN_FLUSHES = 0.001
 _EVENT = struct.Struct("=BB18xhh8x")
 _NAMES = {symbol: name for name, symbol in keysyms.NAMED.items()} | keysyms.SIDED
 
@@ -32,7 +34,7 @@ class X11Listener:
     def __init__(self, x: Connection) -> None:
         self._x = x
         self._thread: threading.Thread | None = None
-        self._started = threading.Event()
+        self._started, self._caught_up = threading.Event(), threading.Event()
         self._expected: tuple[int, int] | None = None
         self._down: dict[int, str | None] = {}
         """The name of each key that is down, or None if we pressed it."""
@@ -51,12 +53,20 @@ class X11Listener:
             **dict.fromkeys(("core_replies", "delivered_events", "errors"), nothing),
             **dict.fromkeys(("client_started", "client_died"), False),
         }
-        display = self._recorder.display
-        self._context = display.record_create_context(0, [record.AllClients], [wanted])
+        ranges = [wanted, wanted | {"core_requests": (_BOOKMARK, _BOOKMARK)}]
+        self._context = self._recorder.display.record_create_context(0, [record.AllClients], ranges)
         self._thread = threading.Thread(target=self._listen, name="listener", daemon=True)
         self._thread.start()
         if not self._started.wait(START_SECONDS):
             raise CuaError("The X server will not report key presses; enable RECORD in it.")
+
+    def catch_up(self) -> None:
+        self._caught_up.clear()
+        self._x.display.no_operation()
+        self._x.display.sync()
+        while not self._caught_up.wait(_SECONDS_BETWEEN_FLUSHES):
+            self.check()
+            self._x.display.sync()  # The server sends its record only along with other output.
 
     def check(self) -> None:
         """The operator could not stop a session that had gone deaf."""
@@ -83,10 +93,16 @@ class X11Listener:
             for kind, detail, x, y in _EVENT.iter_unpack(bytes(reply.data)):
                 self._event(kind & 0x7F, detail, Point(x, y))
         elif reply.category == record.FromClient and reply.id_base == self._x.own_client:
-            *_, last = _requests(bytes(reply.data))
-            self._expected = None if last[0] == _SYNC else _signature(last[4], last[5])
+            for request in _requests(bytes(reply.data)):
+                self._request(request)
         elif reply.category == record.FromClient:
             self._expected = None
+
+    def _request(self, request: bytes) -> None:
+        is_input = request[0] not in (_SYNC, _BOOKMARK)
+        self._expected = _signature(request[4], request[5]) if is_input else None
+        if request[0] == _BOOKMARK:
+            self._caught_up.set()
 
     def _event(self, kind: int, detail: int, point: Point) -> None:
         ours = self._expected == _signature(kind, detail)

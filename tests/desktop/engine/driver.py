@@ -37,7 +37,8 @@ async def main():
             prompt = await live.prompts.get()
             frame = prompt.situation.frame
             guards = {window.id: window.guard for window in frame.windows} if frame else {}
-            note("prompts", json.dumps({"kind": prompt.kind, "guards": guards}) + "\n")
+            asked = {"kind": prompt.kind, "text": prompt.text, "guards": guards}
+            note("prompts", json.dumps(asked) + "\n")
 
 
 asyncio.run(main())

@@ -78,6 +78,7 @@ class Desk:
         self.is_locked = self.withdrawn = False
         self.typed, self.clicks, self.held, self.pushed = {}, [], set(), []
         self.pointer, self.overlay = Point(0, 0), []
+        self.listener_lag, self._unreported = 0, []
 
     def start(self, clues=Whereabouts(window=TERMINAL.id), only_title=None, **settings):  # noqa: B008
         def make_camera(*arguments):
@@ -107,7 +108,9 @@ class Desk:
                 release=lambda name, count=1: self.held.discard(name),
                 scroll=lambda right, down: None,
             ),
-            listener=SimpleNamespace(start=lambda hear: setattr(self, "hear", hear)),
+            listener=SimpleNamespace(
+                start=lambda report: setattr(self, "_report", report), catch_up=self.catch_up
+            ),
             overlay=SimpleNamespace(show=self.overlay.extend, hide=self.overlay.clear),
         )
         setup = Setup(
@@ -143,6 +146,17 @@ class Desk:
         for count, character in enumerate(text, 1):
             self.typed[self.focus] = self.typed.get(self.focus, "") + character
             yield count
+
+    def hear(self, heard):
+        self._unreported.append(heard)
+        if self.listener_lag:
+            self.clock.after(self.listener_lag, self.catch_up)
+        else:
+            self.catch_up()
+
+    def catch_up(self):
+        while self._unreported:
+            self._report(self._unreported.pop(0))
 
     def key(self, name, down):
         (self.held.add if down else self.held.discard)(name)

@@ -71,6 +71,12 @@ def test_input_waits_for_the_operators_keys_to_be_up(desk):
     assert [type(message) for message in desk.pushed] == [Noticed]
 
 
+def test_the_key_that_approved_an_action_does_not_stop_it_by_being_heard_late(desk):
+    desk.listener_lag = 0.1
+    desk.start().tap("y")
+    assert desk.do(TEXT).status == "done"
+
+
 def test_granted_input_waits_for_a_second_of_stillness(desk):
     desk.start().nudge(1)
     desk.clock.after(0.8, lambda: desk.nudge(1))

@@ -77,6 +77,15 @@ def test_a_suspect_is_let_go_when_the_keys_come_from_another_machine(desk):
     assert not desk.guards()
 
 
+def test_keys_that_are_heard_late_do_not_unmask_a_suspect(desk):
+    desk.listener_lag = 0.1
+    desk.start(Whereabouts(in_terminal=True))
+    for _ in range(2):
+        desk.tap("y")
+        desk.presence.terminal_used()
+    assert desk.guards() == {TERMINAL.id: "terminal"}
+
+
 def test_private_windows_take_their_popups_and_dialogs_with_them(desk):
     desk.start(private_windows=("tick*",))
     vault = replace(CHAT, app="KeePassXC", title="bank.kdbx")

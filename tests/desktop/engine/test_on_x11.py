@@ -131,7 +131,7 @@ def test_typing_approved_in_the_terminal_reaches_the_application_alone(
         first = driver_prompt(tmp_path, 1)
         assert first["guards"] == {str(terminal): "terminal", str(chromium.window): None}
         for number in (1, 2, 3):
-            assert driver_prompt(tmp_path, number)["kind"] == "action"
+            assert (prompt := driver_prompt(tmp_path, number))["kind"] == "action", prompt
             wait_until(lambda: x.active() == terminal, "the focus to come back")
             x.xdotool("key", "y")
         assert driver_prompt(tmp_path, 4)["kind"] == "follow_up"

@@ -64,6 +64,13 @@ def test_a_chord_begun_too_soon_does_not_count_however_long_it_is_held(desk):
     assert play(desk, *SHIFTS) == APPROVED
 
 
+def test_a_chord_played_before_the_caption_does_not_count_by_being_heard_late(desk):
+    desk.listener_lag = 0.4
+    desk.start().tap(*SHIFTS)
+    show(desk, seconds=1)
+    assert not desk.pushed
+
+
 @pytest.mark.parametrize(
     "changes",
     [

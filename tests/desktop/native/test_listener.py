@@ -19,6 +19,16 @@ def test_the_operator_is_heard_and_so_is_their_window(app, operator, heard):
     app.await_events(1, "button up")
 
 
+def test_after_catching_up_a_key_that_reached_its_window_has_been_heard(
+    platform, app, operator, heard
+):
+    heard.clear()
+    operator.play("f2")
+    app.await_events(1, "key")
+    platform.listener.catch_up()
+    assert ("f2", True) in keys(heard)
+
+
 def test_the_two_sides_of_the_chord_are_told_apart(platform, app, operator, heard):
     heard.clear()
     operator.play(platform.approve_chord)

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from cua_tui.core.errors import CuaError
@@ -91,6 +93,15 @@ def test_it_hears_through_an_open_menu_and_leaves_it_open(shared, platform, hear
     do(platform, "keypress", keys=["escape"])
 
 
+def test_catching_up_waits_for_a_slow_listener(platform, operator):
+    heard = []
+    platform.listener.start(lambda event: (time.sleep(0.01), heard.append(event)))
+    for turn in range(1, 6):
+        operator(KEY_A, -KEY_A)
+        platform.listener.catch_up()
+        assert heard == tap("a") * turn
+
+
 def test_going_deaf_is_an_error(shared, platform, heard):
     platform.pump()
     with other_client(shared) as x:
@@ -98,3 +109,5 @@ def test_going_deaf_is_an_error(shared, platform, heard):
         x.display.sync()
     with pytest.raises(CuaError, match="stopped reporting"):
         wait_until(platform.pump)
+    with pytest.raises(CuaError, match="stopped reporting"):
+        platform.listener.catch_up()
