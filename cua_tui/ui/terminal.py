@@ -80,7 +80,15 @@ class TerminalApp(App[Exit]):
         driver = super()._build_driver(*arguments, **options)
         if file := vars(driver).get("_file"):
             vars(driver)["_file"] = _Output(file)
+        if sys.platform != "win32" and driver.can_suspend:
+            signal.signal(signal.SIGCONT, lambda *_: self._continued(driver))
         return driver
+
+    def _continued(self, driver: Driver) -> None:
+        """Textual would take the terminal over twice, then hang on quitting or leave it raw."""
+        reader = vars(driver)["_key_thread"]
+        if not self._exit and not (reader and reader.is_alive()):
+            driver.resume_application_mode()
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual's own report shows local variables, which can hold a key or private text."""
