@@ -85,7 +85,7 @@ def overlay_shows(x):
 
 async def chord(x, keys="Shift_L+Shift_R"):
     await until(lambda: overlay_shows(x), "the caption")
-    await asyncio.sleep(0.35)  # An earlier chord is ignored by design.
+    await asyncio.sleep(1)  # An early chord is ignored by design, and the worker may be lagging.
     x.xdotool(*("keydown", *keys.split("+")), *("keyup", *keys.split("+")))
 
 
