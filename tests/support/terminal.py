@@ -6,6 +6,7 @@ import shlex
 import signal
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
@@ -86,23 +87,29 @@ class Terminal:
 
     def read_and_approve(self):
         """An action too long for the screen must be opened whole first."""
-        self.prompt()
-        self.keys("v")
-        time.sleep(2 * DELIBERATE)
-        self.keys("Escape")
-        self.answer("y")
+
+        def read_and_press():
+            self.keys("v")
+            time.sleep(2 * DELIBERATE)
+            self.keys("Escape")
+            time.sleep(2 * DELIBERATE)
+            self.keys("y")
+
+        self._insist("v, then y", read_and_press)
 
     def answer(self, *keys):
         """Answer one prompt with each key, or with "chord" from whichever window is active."""
         for key in keys:
-            for _ in range(5):  # On a busy machine, the prompt may be painted after the press.
-                self.prompt()
-                count = len(self.events())
-                self.chord() if key == "chord" else self.keys(key)
-                if self._grows_beyond(count):
-                    break
-            else:
-                raise AssertionError(f"{key} was not taken at {self.title}: {self.events()[-3:]}")
+            self._insist(key, self.chord if key == "chord" else partial(self.keys, key))
+
+    def _insist(self, name, press):
+        for _ in range(5):  # On a busy machine, the prompt may be painted after the press.
+            self.prompt()
+            count = len(self.events())
+            press()
+            if self._grows_beyond(count):
+                return
+        raise AssertionError(f"{name} was not taken at {self.title}: {self.events()[-3:]}")
 
     def fill(self, key, text="", *, first=()):
         """Open a dialog with `key`, press the keys in `first`, type `text` and send it."""

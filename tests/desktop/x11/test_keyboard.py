@@ -250,8 +250,10 @@ def test_every_named_key_arrives(shared, platform, xkb, tmp_path):
     log = tmp_path / "xev"
     with log.open("w") as output:
         xev = shared.launch("xev", "-event", "keyboard", "-name", "keys", stdout=output)
-    shared.activate(shared.window("^keys$"))
+    shared.activate(window := shared.window("^keys$"))
     keys = sorted(NAMED_KEYS - {"printscreen"})  # Openbox keeps that one for itself.
+    # xev answers no ping and names no process, so a loan could end before it had read the key.
+    shared.run("xprop", "-id", window, "-f", "_NET_WM_PID", "32c", "-set", "_NET_WM_PID", xev.pid)
     for key in keys:
         do(platform, "keypress", keys=[key])
 
