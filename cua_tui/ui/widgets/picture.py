@@ -1,6 +1,7 @@
 """Screenshots on the terminal. They are decoded, marked, scaled and encoded on a thread."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -20,6 +21,8 @@ from cua_tui.ui.shots import Shot
 from cua_tui.ui.widgets.rows import Rows
 
 _SECONDS_FOR_THE_TEXT = 0.05
+_PAINTER = ThreadPoolExecutor(1, "pictures")
+"""Just one, because the allocator keeps the memory of freed pictures for each thread."""
 
 
 class Picture(Rows):
@@ -67,7 +70,7 @@ class Picture(Rows):
             await self._text_painted()
         while self._wanted and self._is_behind:
             (shot, images), size = self._wanted, self.size
-            drawing = await asyncio.to_thread(draw, shot, images, size)
+            drawing = await asyncio.wrap_future(_PAINTER.submit(draw, shot, images, size))
             if self._wanted:
                 self._replace(drawing)
                 self._drawn = shot, size
