@@ -16,7 +16,7 @@ from tests.support import wire
 from tests.support.browser import Browser
 from tests.support.server import Server
 from tests.support.terminal import Terminal
-from tests.support.xdisplay import XDisplay, wait_until
+from tests.support.xdisplay import XDisplay
 
 SCENES = Path(__file__).with_name("scenes") / "scenes.html"
 SIXELS = ("-ti", "vt340", "-xrm", "*numColorRegisters: 256")
@@ -85,7 +85,6 @@ class Desk(ExitStack):
         flags = ("-fs", 10 * self.density, *flags)
         tui = Terminal(self.x, *arguments, geometry=geometry, flags=flags, **options)
         try:
-            tui.pid = int(wait_until(lambda: _text(tui.folder / "pid")))
             yield tui
         finally:
             if not (tui.folder / "exit").exists():
@@ -138,7 +137,3 @@ class Puppet:
     def look(self):
         self.propose(wire.SCREENSHOT)
         return self.request()
-
-
-def _text(path):
-    return path.exists() and path.read_text().strip()

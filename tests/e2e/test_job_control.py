@@ -14,7 +14,7 @@ from tests.support.xdisplay import wait_until
 def test_it_goes_on_after_a_stop_and_leaves_the_terminal_as_it_was(start, stop):
     tui, _ = start()
     tui.prompt()
-    pid = int((tui.folder / "pid").read_text())
+    pid = tui.pid
     terminal = os.readlink(f"/proc/{pid}/fd/0")
     os.kill(pid, getattr(signal, stop))
     wait_until(lambda: "(stopped)" in Path(f"/proc/{pid}/status").read_text(), "the stop")

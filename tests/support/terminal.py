@@ -46,7 +46,7 @@ class Terminal:
             env=variables,
         )
         found = wait_until(lambda: x.xdotool("search", "--onlyvisible", "--classname", name))
-        self.window = int(found)
+        self.window, self.pid = int(found), self._number_in("pid", "the start")
 
     @property
     def title(self):
@@ -133,16 +133,19 @@ class Terminal:
         return self.exit_code()
 
     def exit_code(self):
-        path = self.folder / "exit"
-        return int(wait_until(lambda: path.exists() and path.read_text(), "the exit"))
+        return self._number_in("exit", "the exit")
 
     def kill(self, number=signal.SIGKILL):
-        os.kill(int((self.folder / "pid").read_text()), number)
+        os.kill(self.pid, number)
         return self.exit_code()
 
     def close(self):
         self.process.terminate()
         self.process.wait()
+
+    def _number_in(self, name, what):
+        path = self.folder / name
+        return int(wait_until(lambda: path.exists() and path.read_text(), what))
 
     def _grows_beyond(self, count, seconds=3):
         deadline = time.monotonic() + seconds
