@@ -34,6 +34,9 @@ class _Output:
 
 class TerminalApp(App[Exit]):
     def __init__(self) -> None:
+        # Textual trusts these over the terminal, and would count a cut-off prompt as shown whole.
+        for stale in ("COLUMNS", "LINES"):
+            os.environ.pop(stale, None)
         super().__init__()
         self._title = ""
         if self.console.color_system == "standard" and os.environ.get("TERM") != "linux":

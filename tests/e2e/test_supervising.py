@@ -125,6 +125,13 @@ def test_a_maximised_terminal_steps_aside_and_comes_back(x, shop, start, tmux):
     assert len([e for e in tui.events("noticed") if "aside" in e["text"]]) == 1
 
 
+@pytest.mark.parametrize("variable", ["COLUMNS", "LINES"])
+def test_a_stale_size_in_the_environment_cuts_nothing_off(start, variable):
+    tui, _ = start(tmux=True, geometry="60x24+1060+0", env={variable: "200"})
+    tui.prompt()
+    wait_until(lambda: "REVIEW" in tui.text and "y approve" in tui.text, "the whole screen")
+
+
 def test_a_grant_runs_clicks_unasked_but_never_enter(shop, start, tmux):
     clicks = [computer(click_on(shop, name)) for name in ("#name", "#note")]
     tui, _ = start(*clicks, computer(keypress("ENTER")), tmux=tmux)

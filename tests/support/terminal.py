@@ -52,6 +52,11 @@ class Terminal:
     def title(self):
         return self.x.xdotool("getwindowname", self.window)
 
+    @property
+    def text(self):
+        """What is on the screen. Only tmux can say."""
+        return self.x.run(*self._tmux, "capture-pane", "-p")
+
     def events(self, kind=None):
         lines = [
             line
